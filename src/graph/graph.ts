@@ -1,0 +1,164 @@
+import { Refusal } from '../common/errors.ts';
+import { fold, listed, nearest, quote } from '../common/text.ts';
+import type { Project } from '../projects/project.ts';
+import { findLink, type GraphView, type Item, type Link } from './item.ts';
+import { byNumber, positionOf, Serials } from './number-order.ts';
+import { RelevanceIndex } from './relevance/index.ts';
+
+/** The rows written after some counter value, read from one snapshot. */
+export interface Delta {
+  counter: number;
+  project: Project;
+  items: Item[];
+  links: Link[];
+  removedLinks: Link[];
+}
+
+interface Node {
+  item: Item;
+  outgoing: Link[];
+  incoming: Link[];
+}
+
+const EVERY_TYPE = '';
+const RESORT_ABOVE = 200;
+
+/** This process's copy of one project. It changes only by absorbing committed rows, and only between awaits. */
+export class Graph implements GraphView {
+  counter = 0;
+  readonly serials = new Serials();
+  readonly #nodes = new Map<string, Node>();
+  readonly #byNumber = new Map<string, Node>();
+  readonly #sorted = new Map<string, Item[]>();
+  readonly #derived = new Map<unknown, unknown>();
+  #index: RelevanceIndex | undefined;
+
+  constructor(public project: Project) {}
+
+  absorb(delta: Delta): void {
+    if (delta.counter <= this.counter) return;
+    this.counter = delta.counter;
+    this.project = delta.project;
+    this.#derived.clear();
+    if (delta.items.length > RESORT_ABOVE) this.#sorted.clear();
+    for (const item of delta.items) this.#putItem(item);
+    for (const link of delta.removedLinks) this.#removeLink(link);
+    for (const link of delta.links) this.#putLink(link);
+  }
+
+  #putItem(item: Item): void {
+    const node = this.#nodes.get(item.id) ?? { item, outgoing: [], incoming: [] };
+    // Rows arrive with strings of their own; sharing the equal ones saves a third of the memory.
+    item.id = node.item.id;
+    item.type = this.project.itemType(item.type).slug;
+    node.item = item;
+    this.#nodes.set(item.id, node);
+    this.#byNumber.set(fold(item.number), node);
+    this.serials.note(item.number);
+    this.#index?.put(item);
+    for (const list of [this.#sorted.get(EVERY_TYPE), this.#sorted.get(item.type)]) {
+      if (!list) continue;
+      const position = positionOf(list, item.number);
+      list.splice(position, list[position]?.id === item.id ? 1 : 0, ...(item.archived ? [] : [item]));
+    }
+  }
+
+  #putLink(link: Link): void {
+    const [from, to] = [this.#node(link.fromId), this.#node(link.toId)];
+    link.fromId = from.item.id;
+    link.toId = to.item.id;
+    link.type = this.project.linkType(link.type).slug;
+    if (link.fingerprint === to.item.fingerprint) link.fingerprint = to.item.fingerprint;
+    const known = findLink(this, link.fromId, link.type, link.toId);
+    if (known) {
+      Object.assign(known, link);
+      return;
+    }
+    from.outgoing = withLink(from.outgoing, link);
+    to.incoming = withLink(to.incoming, link);
+  }
+
+  #removeLink({ fromId, type, toId }: Link): void {
+    const known = findLink(this, fromId, type, toId);
+    if (!known) return;
+    for (const list of [this.#node(fromId).outgoing, this.#node(toId).incoming]) list.splice(list.indexOf(known), 1);
+  }
+
+  #node(id: string): Node {
+    const node = this.#nodes.get(id);
+    if (!node) throw new Error(`Item ${id} is not in project ${this.project.key}`);
+    return node;
+  }
+
+  item(id: string): Item {
+    return this.#node(id).item;
+  }
+
+  linksFrom(id: string): readonly Link[] {
+    return this.#nodes.get(id)?.outgoing ?? [];
+  }
+
+  linksTo(id: string): readonly Link[] {
+    return this.#nodes.get(id)?.incoming ?? [];
+  }
+
+  numbered(number: string): Item | undefined {
+    return this.#byNumber.get(fold(number))?.item;
+  }
+
+  /** By number or UUID. */
+  find(reference: string): Item | undefined {
+    return this.numbered(reference) ?? this.#nodes.get(fold(reference))?.item;
+  }
+
+  require(reference: string): Item {
+    const item = this.find(reference);
+    if (item) return item;
+    const sorted = this.inOrder();
+    const around = positionOf(sorted, reference.trim());
+    const neighbours = sorted.slice(Math.max(0, around - 500), around + 500).map(({ number }) => number);
+    const hint = neighbours.length ? `Nearest numbers: ${listed(nearest(reference, neighbours, 5))}.` : 'It is empty.';
+    throw new Refusal('item_not_found', `There is no item ${quote(reference)} in project ${this.project.key}. ${hint}`);
+  }
+
+  /** Every item, archived ones too, in no particular order. */
+  *items(): Generator<Item> {
+    for (const node of this.#nodes.values()) yield node.item;
+  }
+
+  *links(): Generator<Link> {
+    for (const node of this.#nodes.values()) yield* node.outgoing;
+  }
+
+  /** The items that are not archived, in number order. */
+  inOrder(type = EVERY_TYPE): readonly Item[] {
+    const list =
+      this.#sorted.get(type) ??
+      (type
+        ? this.inOrder().filter((item) => item.type === type)
+        : [...this.items()].filter((item) => !item.archived).sort(byNumber));
+    this.#sorted.set(type, list);
+    return list;
+  }
+
+  get index(): RelevanceIndex {
+    if (!this.#index || this.#index.mostlyStale) {
+      this.#index = new RelevanceIndex();
+      for (const item of this.items()) this.#index.put(item);
+    }
+    return this.#index;
+  }
+
+  /** A whole-project result, computed once for each state of the graph. */
+  derived<T>(compute: (graph: Graph) => T): T {
+    if (!this.#derived.has(compute)) this.#derived.set(compute, compute(this));
+    return this.#derived.get(compute) as T;
+  }
+}
+
+/** `push` reserves sixteen spare slots, which most items would never use. */
+function withLink(list: Link[], link: Link): Link[] {
+  if (list.length < 16) return list.concat(link);
+  list.push(link);
+  return list;
+}

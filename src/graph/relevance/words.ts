@@ -1,0 +1,47 @@
+import { stemmer } from 'stemmer';
+
+const STOP_WORDS = new Set(
+  `a about all also an and any are as at be been being but by can could do does each for from had has have he her his
+  how i if in into is it its may more must of on or other our shall she should so such than that the their them then
+  there these they this those to upon was we were what when where whether which while who will with would you your`.split(
+    /\s+/,
+  ),
+);
+
+const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\u30fc';
+const RUNS = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, 'gu');
+const ASCII_RUNS = /[A-Za-z0-9]+/g;
+const PLAIN = /^(?:[A-Z]?[a-z]+|[A-Z]+|\d+)$/;
+const PIECES = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{N}+/gu;
+
+const withoutAccents = (text: string) =>
+  text
+    .normalize('NFKD')
+    .replace(/(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+|\p{Cf}/gu, '')
+    .normalize('NFC');
+
+/**
+ * The lower-case words of a text. `VehicleCore` and `60dBA` also give their pieces. Scripts written without
+ * spaces give overlapping pairs of characters, so that any two-character word can be found.
+ */
+export function wordsOf(text: string, { pieces = true } = {}): string[] {
+  const words: string[] = [];
+  const ascii = Buffer.byteLength(text) === text.length;
+  for (const [run, unspaced] of ascii ? text.matchAll(ASCII_RUNS) : withoutAccents(text).matchAll(RUNS)) {
+    if (unspaced) {
+      const characters = [...unspaced];
+      const count = pieces ? characters.length : Math.max(1, characters.length - 1);
+      for (let at = 0; at < count; at++) words.push(characters.slice(at, at + 2).join(''));
+      continue;
+    }
+    words.push(run.toLowerCase());
+    if (!pieces || PLAIN.test(run)) continue;
+    const parts = run.match(PIECES) ?? [];
+    if (parts.length > 1) for (const part of parts) words.push(part.toLowerCase());
+  }
+  return words;
+}
+
+export const isStopWord = (word: string): boolean => STOP_WORDS.has(word);
+
+export const stemOf = (word: string): string => (/^[a-z]{3,30}$/.test(word) ? stemmer(word) : word);

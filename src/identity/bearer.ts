@@ -1,0 +1,85 @@
+import { and, eq, inArray, isNull, type SQL, sql } from 'drizzle-orm';
+import { sha256 } from '../common/text.ts';
+import { type Database, type Orm, prepared } from '../db/database.ts';
+import { user } from '../db/schema/auth.ts';
+import { grants, members } from '../db/schema/identity.ts';
+import { projects } from '../db/schema/projects.ts';
+import { TOKEN_PREFIX } from './grants.ts';
+import { effectiveRole, type Principal, roleAllows } from './principal.ts';
+
+export interface Bearer {
+  principal: Principal;
+  grantId: string;
+}
+
+/** Checks a signed access token and says which grant it stands for, with which scopes. */
+export type AccessTokenCheck = (token: string) => Promise<{ grantId: string; scopes: string[] } | undefined>;
+
+/** One read gives the grant, the person's present role and the project's change counter. */
+const liveGrant = (orm: Orm, where: SQL) =>
+  orm
+    .select({
+      grantId: grants.id,
+      client: grants.name,
+      scopes: grants.scopes,
+      projectId: grants.projectId,
+      id: user.id,
+      name: user.name,
+      instanceAdmin: user.instanceAdmin,
+      role: members.role,
+      counter: projects.counter,
+    })
+    .from(grants)
+    .innerJoin(user, eq(user.id, grants.userId))
+    .innerJoin(projects, eq(projects.id, grants.projectId))
+    .leftJoin(members, and(eq(members.projectId, grants.projectId), eq(members.userId, grants.userId)))
+    .where(
+      and(
+        where,
+        isNull(grants.revokedAt),
+        isNull(user.deactivatedAt),
+        sql`coalesce(${grants.expiresAt} > now(), true)`,
+      ),
+    );
+
+const bySecret = prepared((orm) =>
+  liveGrant(orm, eq(grants.secretHash, sql.placeholder('key'))).prepare('grant_by_secret'),
+);
+const byId = prepared((orm) => liveGrant(orm, eq(grants.id, sql.placeholder('key'))).prepare('grant_by_id'));
+
+export async function isGrantLive(db: Database, grantId: string): Promise<boolean> {
+  const [row] = await byId(db).execute({ key: grantId });
+  return row !== undefined && effectiveRole(row, row.role) !== null;
+}
+
+/** Resolves bearer tokens. No answer is cached, so revoking or demoting holds from the next request on. */
+export class Bearers {
+  readonly #used = new Set<string>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly checkAccessToken: AccessTokenCheck,
+  ) {}
+
+  async resolve(token: string): Promise<Bearer | undefined> {
+    const isApiToken = token.startsWith(TOKEN_PREFIX);
+    const signed = isApiToken ? undefined : await this.checkAccessToken(token);
+    if (!isApiToken && !signed) return undefined;
+    const [row] = await (signed ? byId : bySecret)(this.db).execute({ key: signed?.grantId ?? sha256(token) });
+    const role = row && effectiveRole(row, row.role);
+    if (!row || !role) return undefined;
+    const { grantId, id, name, projectId, counter, client } = row;
+    const permissions = row.scopes.filter(
+      (scope) => roleAllows(role, scope) && (!signed || signed.scopes.includes(scope)),
+    );
+    this.#used.add(grantId);
+    return { grantId, principal: { id, name, projectId, counter, role, permissions, client } };
+  }
+
+  /** Writes last-used times, which would otherwise cost every call a commit. */
+  async flush(): Promise<void> {
+    const ids = [...this.#used];
+    this.#used.clear();
+    if (ids.length) await this.db.orm.update(grants).set({ lastUsedAt: sql`now()` }).where(inArray(grants.id, ids));
+  }
+}

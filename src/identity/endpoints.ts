@@ -1,0 +1,6 @@
+export const AUTH_PATH = '/api/auth';
+export const MCP_PATH = '/mcp';
+export const RESOURCE_METADATA_PATH = '/.well-known/oauth-protected-resource';
+
+export const issuerOf = (publicUrl: string): string => publicUrl + AUTH_PATH;
+export const resourceOf = (publicUrl: string): string => publicUrl + MCP_PATH;

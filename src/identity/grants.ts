@@ -1,0 +1,127 @@
+// A grant is what a bearer token stands for: one person, one project, some scopes. It is an API token or a connected app.
+import { randomUUID } from 'node:crypto';
+import { and, desc, eq, inArray, isNull, type SQL, sql } from 'drizzle-orm';
+import { z } from 'zod';
+import { type Actor, audit } from '../audit/append.ts';
+import { Refusal } from '../common/errors.ts';
+import type { Page, Window } from '../common/paging.ts';
+import { isUuid, quote, sha256 } from '../common/text.ts';
+import { parse, textUpTo } from '../common/validation.ts';
+import type { Database } from '../db/database.ts';
+import { oauthAccessToken, oauthConsent, oauthRefreshToken, user } from '../db/schema/auth.ts';
+import { grants } from '../db/schema/identity.ts';
+import { projects } from '../db/schema/projects.ts';
+import { type Role, roleAllows, SCOPES, type Scope } from './principal.ts';
+import { randomSecret } from './secrets.ts';
+
+export const TOKEN_PREFIX = 'tg_';
+
+export interface NewGrant {
+  userId: string;
+  projectId: string;
+  role: Role;
+  name: string;
+  scopes: string[];
+}
+
+const grantDetails = z.object({
+  name: textUpTo(120).min(1, 'is needed'),
+  scopes: z.array(z.enum(SCOPES, `must be ${SCOPES.join(' or ')}`)).min(1),
+});
+
+type Credential = { secretHash: string; expiresAt: Date } | { id: string; clientId: string };
+
+export async function createGrant(db: Database, actor: Actor, input: NewGrant, credential: Credential): Promise<void> {
+  const { name, scopes: asked } = parse(grantDetails, input);
+  const scopes: Scope[] = asked.includes('generate') ? [...SCOPES] : ['read'];
+  if (!scopes.every((scope) => roleAllows(input.role, scope))) {
+    throw new Refusal(
+      'forbidden',
+      `A ${input.role} cannot have the generate scope. Ask for read only, or for the author role.`,
+    );
+  }
+  const { userId, projectId } = input;
+  const grant = { id: randomUUID(), userId, projectId, name, scopes, ...credential };
+  const expiresAt = 'expiresAt' in credential ? credential.expiresAt.toISOString() : null;
+  await db.transaction(async () => {
+    await db.orm.insert(grants).values(grant);
+    await audit(db, projectId, actor, [
+      { event: 'token.created', subject: name, after: { id: grant.id, userId, scopes, expiresAt } },
+    ]);
+  });
+}
+
+const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const MAX_LIFETIME_MS = 3650 * UNIT_MS.d;
+
+function expiryAfter(lifetime: string): Date {
+  const [, count, unit] = /^(\d+)([smhd])$/.exec(lifetime.trim()) ?? [];
+  const ms = Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
+  if (ms > 0 && ms <= MAX_LIFETIME_MS) return new Date(Date.now() + ms);
+  throw new Refusal(
+    'invalid_input',
+    `${quote(lifetime)} is not a lifetime. Give one like 90d, 12h or 30m, up to 3650d.`,
+  );
+}
+
+/** Returns the token, which is stored only as a hash. */
+export async function createToken(db: Database, actor: Actor, input: NewGrant, lifetime: string): Promise<string> {
+  const token = TOKEN_PREFIX + randomSecret();
+  await createGrant(db, actor, input, { secretHash: sha256(token), expiresAt: expiryAfter(lifetime) });
+  return token;
+}
+
+export interface Owner {
+  userId?: string;
+  projectId?: string;
+}
+
+const heldBy = ({ userId, projectId }: Owner) =>
+  and(
+    isNull(grants.revokedAt),
+    userId ? eq(grants.userId, userId) : undefined,
+    projectId ? eq(grants.projectId, projectId) : undefined,
+  );
+
+export type ListedGrant = Omit<typeof grants.$inferSelect, 'secretHash'> & { email: string; projectKey: string };
+
+export async function listGrants(db: Database, owner: Owner, window: Window): Promise<Page<ListedGrant>> {
+  const rows = await db.orm
+    .select({ grant: grants, email: user.email, projectKey: projects.key })
+    .from(grants)
+    .innerJoin(user, eq(user.id, grants.userId))
+    .innerJoin(projects, eq(projects.id, grants.projectId))
+    .where(heldBy(owner))
+    .orderBy(desc(grants.createdAt), grants.id)
+    .offset(window.offset)
+    .limit(window.limit);
+  return {
+    rows: rows.map(({ grant: { secretHash: _hash, ...grant }, ...names }) => ({ ...grant, ...names })),
+    total: await db.orm.$count(grants, heldBy(owner)),
+  };
+}
+
+function revoke(db: Database, actor: Actor, where: SQL | undefined): Promise<number> {
+  return db.transaction(async () => {
+    const revoked = await db.orm.update(grants).set({ revokedAt: sql`now()` }).where(where).returning();
+    const ids = revoked.map((grant) => grant.id);
+    for (const table of [oauthAccessToken, oauthRefreshToken, oauthConsent]) {
+      await db.orm.delete(table).where(inArray(table.referenceId, ids));
+    }
+    for (const { id, projectId, name, userId, scopes } of revoked) {
+      await audit(db, projectId, actor, [{ event: 'token.revoked', subject: name, before: { id, userId, scopes } }]);
+    }
+    return revoked.length;
+  });
+}
+
+export async function revokeGrant(db: Database, actor: Actor, owner: Owner, id: string): Promise<void> {
+  if (isUuid(id) && (await revoke(db, actor, and(heldBy(owner), eq(grants.id, id))))) return;
+  throw new Refusal(
+    'not_found',
+    'There is no token with that id, or it is revoked already. List the tokens to see their ids.',
+  );
+}
+
+export const revokeGrantsOf = (db: Database, actor: Actor, userId: string, projectId?: string): Promise<number> =>
+  revoke(db, actor, heldBy({ userId, projectId }));

@@ -1,0 +1,83 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { type Actor, type AuditEvent, audit, canonicalJson } from '../audit/append.ts';
+import { Refusal } from '../common/errors.ts';
+import { parse, slug, textUpTo } from '../common/validation.ts';
+import type { Database } from '../db/database.ts';
+import type { Project } from './project.ts';
+import { advanceCounter, insertActionVersion, insertProject } from './repository.ts';
+import { type ActionDefinition, contextSchema, type ProjectContext, type Template } from './template-schema.ts';
+
+export const projectName = textUpTo(120).min(1);
+const naming = z.object({ key: slug, name: projectName });
+
+export interface NewProject {
+  key: string;
+  name?: string;
+  template: Template;
+  context?: ProjectContext;
+  sample?: boolean;
+}
+
+/** Stores a project with its actions and returns its id. */
+export function createProject(db: Database, actor: Actor, input: NewProject): Promise<string> {
+  const { key, name } = parse(naming, { key: input.key, name: input.name || input.key });
+  const { actions, ...model } = input.template;
+  const context = input.context ?? contextSchema.parse({});
+  const id = randomUUID();
+  return db.transaction(async () => {
+    if (!(await insertProject(db, { id, key, name, model, context, sample: input.sample ?? false }))) {
+      throw new Refusal('already_exists', `A project with the key ${key} already exists. Choose another key.`);
+    }
+    const created: AuditEvent = { event: 'project.created', subject: key, after: { name, model, context } };
+    await audit(db, id, actor, [created, ...(await saveActions(db, id, actor, [], actions))]);
+    return id;
+  });
+}
+
+export interface Reconfiguration {
+  name?: string;
+  context?: ProjectContext;
+  template?: Template;
+}
+
+/** Stores whatever differs from `project`. The caller holds the project's lock and has checked the template. */
+export async function reconfigure(
+  db: Database,
+  project: Project,
+  actor: Actor,
+  change: Reconfiguration,
+): Promise<void> {
+  const { actions: formerActions, ...formerModel } = project.template;
+  const { actions, ...model } = change.template ?? project.template;
+  const before = { name: project.name, model: formerModel, context: project.context };
+  const after = { name: change.name ?? project.name, model, context: change.context ?? project.context };
+
+  // Batches refer to actions, so one that a template leaves out is switched off rather than removed.
+  const dropped = formerActions.filter((former) => !actions.some((action) => action.slug === former.slug));
+  const wanted = [...actions, ...dropped.map((action) => ({ ...action, active: false }))];
+  const events = await saveActions(db, project.id, actor, formerActions, wanted);
+  if (canonicalJson(before) !== canonicalJson(after)) {
+    events.unshift({ event: 'project.changed', subject: project.key, before, after });
+  }
+  if (events.length === 0) return;
+  await advanceCounter(db, project.id, after);
+  await audit(db, project.id, actor, events);
+}
+
+async function saveActions(
+  db: Database,
+  projectId: string,
+  actor: Actor,
+  former: ActionDefinition[],
+  wanted: ActionDefinition[],
+) {
+  const events: AuditEvent[] = [];
+  for (const after of wanted) {
+    const before = former.find((action) => action.slug === after.slug);
+    if (before && canonicalJson(before) === canonicalJson(after)) continue;
+    await insertActionVersion(db, projectId, after, actor.name);
+    events.push({ event: before ? 'action.changed' : 'action.created', subject: after.slug, before, after });
+  }
+  return events;
+}
