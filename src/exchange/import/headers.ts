@@ -1,0 +1,145 @@
+// What a column's header means.
+import { Refusal } from '../../common/errors.ts';
+import { listed, quote, squash } from '../../common/text.ts';
+import type { Project } from '../../projects/project.ts';
+
+const names = (list: string) => list.split(',').map(squash);
+
+/** For each role, the headers that people use for it, the surest first. */
+const SYNONYMS = {
+  number: names(
+    'number, ReqIF.ForeignID, id, identifier, requirement id, req id, item id, item number, requirement number, req no, unique id, uid, issue key, key, ref, no, nr',
+  ),
+  type: names('type, item type, object type, work item type, artifact type'),
+  title: names('title, ReqIF.Name, name, summary, requirement title, requirement name, short description, heading'),
+  description: names(
+    'description, ReqIF.Text, requirement, requirement text, requirement description, requirement statement, object text, primary text, statement, text, requirements, ReqIF.Description, desc, details, content',
+  ),
+  revision: names('revision'),
+  archived: names('archived'),
+  suspect: names('suspect, suspect links'),
+  from: names('from, from id, source id, source, child, child id'),
+  linkType: names('link type, relation, relation type, relationship, link, role, type'),
+  to: names('to, to id, target id, target, parent, parent id'),
+};
+
+export type Core = keyof typeof SYNONYMS;
+const LINK_TABLE: Core[] = ['from', 'linkType', 'to', 'suspect'];
+const ITEM_TABLE: Core[] = ['number', 'type', 'title', 'description', 'revision', 'archived', 'suspect'];
+
+/** Headers of links whose type follows from the two items. */
+const UPWARD = names(
+  'parent, parents, parent id, parent ids, traces to, trace to, traced to, trace, traceability, upstream, links, link, linked to, linked items',
+);
+const DOWNWARD = names('children, child, child ids, traced from, downstream');
+
+export type Role =
+  | { kind: Core; rank: number }
+  | { kind: 'field'; key: string }
+  | { kind: 'link'; slug?: string; inward: boolean; sure: boolean }
+  | { kind: 'extra'; name: string; asked: boolean }
+  | { kind: 'ignore' };
+
+export const EXTRA_PREFIX = 'extra:';
+
+const FIELD_SYNONYMS: Record<string, string> = { likelihood: 'probability', occurrence: 'probability', initial: '' };
+
+/** "Initial likelihood (1-5)" is a probability. */
+const plainName = (header: string) =>
+  squash(
+    header
+      .replace(/\([^)]*\)\s*$/, '')
+      .replace(/[a-z]+/gi, (word) =>
+        Object.hasOwn(FIELD_SYNONYMS, word.toLowerCase()) ? (FIELD_SYNONYMS[word.toLowerCase()] as string) : word,
+      ),
+  );
+
+function coreRole(name: string, among: Core[]): Role | undefined {
+  const kind = among.find((each) => SYNONYMS[each].includes(name));
+  return kind && { kind, rank: SYNONYMS[kind].indexOf(name) };
+}
+
+export const linkTableRole = (header: string): Role | undefined => coreRole(squash(header), LINK_TABLE);
+
+/** "verifies" read from the other end: "verified by", or the template's own inverse. */
+const passive = (slug: string) => `${squash(slug).replace(/e?s$/, '').replace(/y$/, 'i')}edby`;
+
+function namedRole(project: Project, name: string, type?: string): Role | undefined {
+  const { itemTypes, linkTypes } = project.model;
+  const fields = (type ? [project.itemType(type)] : itemTypes).flatMap((each) => each.fields);
+  const field = fields.find(({ key, label }) => squash(key) === name || squash(label) === name);
+  if (field) return { kind: 'field', key: field.key };
+  for (const { slug, inverse } of linkTypes) {
+    if ([squash(slug), squash(slug.replace(/s-/, 'd-'))].includes(name))
+      return { kind: 'link', slug, inward: false, sure: true };
+    if ([squash(inverse), squash(inverse.replace(/^is /, '')), passive(slug)].includes(name))
+      return { kind: 'link', slug, inward: true, sure: true };
+  }
+  return undefined;
+}
+
+const LEAST_SURE = 100;
+
+/** "User need" heads the text of a user need, and "User need ID" its number; in another type's table both head links. */
+function typeRole(project: Project, name: string, type?: string): Role | undefined {
+  const [, stem = '', id] = /^(.*?)(ids?|no|number|ref)?$/.exec(name) ?? [];
+  const named = stem && (project.findItemType(stem) ?? project.findItemType(stem.replace(/s$/, '')));
+  if (!named) return undefined;
+  if (named.slug === type) return { kind: id ? 'number' : 'description', rank: LEAST_SURE };
+  return { kind: 'link', inward: false, sure: false };
+}
+
+/** `type` is the type of all the table's rows, where they share one. */
+export function itemTableRole(project: Project, header: string, type?: string): Role {
+  if (header.toLowerCase().startsWith(EXTRA_PREFIX))
+    return { kind: 'extra', name: header.slice(EXTRA_PREFIX.length).trim(), asked: true };
+  const name = header.trim() === '#' ? 'no' : squash(header);
+  const known = (each: string) => namedRole(project, each, type) ?? coreRole(each, ITEM_TABLE);
+  const traces = UPWARD.includes(name) || DOWNWARD.includes(name);
+  return (
+    known(name) ??
+    known(plainName(header)) ??
+    (traces ? { kind: 'link', inward: DOWNWARD.includes(name), sure: false } : typeRole(project, name, type)) ?? {
+      kind: 'extra',
+      name: header,
+      asked: false,
+    }
+  );
+}
+
+/** Everything that a column can be mapped to. */
+export const targetsOf = ({ model }: Project): string[] => [
+  ...new Set([
+    ...ITEM_TABLE,
+    ...model.itemTypes.flatMap((type) => type.fields.map((field) => field.key)),
+    ...model.linkTypes.flatMap(({ slug }) => [slug, `incoming:${slug}`]),
+    'link',
+    'incoming:link',
+    ...LINK_TABLE,
+    'extra',
+    'ignore',
+  ]),
+];
+
+export function mappedRole(project: Project, header: string, given: string): Role {
+  const target = targetsOf(project).find((each) => squash(each) === squash(given));
+  const inward = target?.startsWith('incoming:') ?? false;
+  if (target === 'ignore') return { kind: 'ignore' };
+  if (target === 'extra') return { kind: 'extra', name: header, asked: true };
+  if (target && target in SYNONYMS) return { kind: target as Core, rank: -1 };
+  if (target?.replace('incoming:', '') === 'link') return { kind: 'link', inward, sure: true };
+  const role = inward
+    ? { kind: 'link' as const, slug: target?.replace('incoming:', ''), inward, sure: true }
+    : namedRole(project, squash(given));
+  if (role) return role;
+  throw new Refusal(
+    'invalid_input',
+    `The column ${quote(header)} cannot be mapped to ${quote(given)}. The choices are: ${listed(targetsOf(project), 80)}.`,
+  );
+}
+
+/** A role as `--map` would name it. */
+export function targetOf(role: Role): string {
+  if (role.kind === 'field') return role.key;
+  return role.kind === 'link' ? `${role.inward ? 'incoming:' : ''}${role.slug ?? 'link'}` : role.kind;
+}

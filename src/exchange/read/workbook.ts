@@ -1,0 +1,58 @@
+// What every format is read into, before any of it is matched to a project.
+import { Refusal } from '../../common/errors.ts';
+import type { Origin } from '../../graph/item.ts';
+
+export const LIMITS = {
+  fileBytes: 200 * 1024 * 1024,
+  unpackedBytes: 500 * 1024 * 1024,
+  rows: 500_000,
+  columns: 500,
+  nesting: 200,
+  memoryMb: 2048,
+};
+
+export const megabytes = (bytes: number): string => `${Math.round(bytes / 1024 / 1024)} MB`;
+
+export const tooLarge = (what: string, way = 'Split it into several files.'): Refusal =>
+  new Refusal('too_large', `${what} ${way}`);
+
+export const fileTooLarge = (): Refusal =>
+  tooLarge(`The file is larger than the limit of ${megabytes(LIMITS.fileBytes)}.`);
+
+export interface Sheet {
+  /** Empty for a CSV file. */
+  name: string;
+  rows: string[][];
+  /** For ReqIF, where the first row is known to be the header: each later row's object. */
+  objects?: { identifier: string; origin: Origin }[];
+}
+
+/** A ReqIF relation, between objects named by their identifiers. */
+export interface Relation {
+  identifier: string;
+  type: string;
+  source?: string;
+  target?: string;
+  origin: Origin;
+}
+
+export interface Workbook {
+  sheets: Sheet[];
+  relations: Relation[];
+  /** The identifiers of the ReqIF objects that became section names rather than items. */
+  headings: string[];
+  warnings: string[];
+}
+
+export interface ReadOptions {
+  fileName: string;
+  encoding?: string;
+  delimiter?: string;
+}
+
+export const workbookOf = (sheets: Sheet[], warnings: string[] = []): Workbook => ({
+  sheets,
+  relations: [],
+  headings: [],
+  warnings,
+});

@@ -1,0 +1,56 @@
+// Flags never block. They tell the model what to fix and the reviewer where to look.
+import { wordingFindings } from '../../graph/wording.ts';
+import type { Flag } from '../batch.ts';
+import { isLink } from '../descriptor.ts';
+import type { Precedent } from '../precedents.ts';
+import type { Commission, Screening } from '../screening.ts';
+import { repeatCheck } from './repeat-flags.ts';
+import { valueCheck } from './value-flags.ts';
+
+/** The new items that the batch's links tie to the subject or to what the brief showed around it. */
+function tracedItems({ staging }: Screening, commission?: Commission): Set<string> {
+  const { graph, plan } = staging;
+  const isNew = (id: string) => !graph.find(id);
+  const subjectId = commission?.subject.id;
+  const nextToSubject = (id: string) =>
+    plan.linksFrom(id).some((link) => link.toId === subjectId) ||
+    plan.linksTo(id).some((link) => link.fromId === subjectId);
+  // The halves of a split requirement trace to its parent, and a test to the output's input: one step away counts.
+  const anchors = (id: string) => !isNew(id) && (!commission || id === subjectId || nextToSubject(id));
+
+  const links = [...plan.linkChanges.values()]
+    .filter((change) => change.kind === 'created')
+    .map((change) => change.link);
+  const traced = new Set(links.flatMap((link) => [link.fromId, link.toId]).filter(anchors));
+  for (const id of traced) {
+    for (const { fromId, toId } of links) {
+      const other = fromId === id ? toId : toId === id ? fromId : undefined;
+      if (other && isNew(other)) traced.add(other);
+    }
+  }
+  return traced;
+}
+
+/** The flags of each valid descriptor, in order. */
+export function flagsOf(screening: Screening, precedents: Precedent[], commission?: Commission): Flag[][] {
+  const { staging, valid } = screening;
+  const checkValues = valueCheck(staging, commission);
+  const checkRepeats = repeatCheck(staging, precedents);
+  const traced = tracedItems(screening, commission);
+
+  return valid.map(({ index, descriptor, item }) => {
+    if (isLink(descriptor) || !item) return checkRepeats(descriptor, index);
+    const flags = [...checkValues(descriptor, item), ...checkRepeats(descriptor, index)];
+    const rewrites = descriptor.description !== undefined || (descriptor.title !== undefined && !item.description);
+    if (rewrites) {
+      for (const { message } of wordingFindings(staging.graph.project, item)) flags.push({ code: 'wording', message });
+    }
+    if (descriptor.op === 'create_item' && !traced.has(item.id)) {
+      flags.push({
+        code: 'unlinked',
+        message: `No link in this batch traces it to ${commission?.subject.number ?? 'an existing item'}.`,
+      });
+    }
+    return flags;
+  });
+}

@@ -1,0 +1,67 @@
+import { listed, quote } from '../../common/text.ts';
+import { partsOf } from '../../graph/content.ts';
+import { type Item, linksOf, otherEnd } from '../../graph/item.ts';
+import type { Project } from '../../projects/project.ts';
+import type { Flag } from '../batch.ts';
+import { type ItemDescriptor, proposedContent } from '../descriptor.ts';
+import type { Commission } from '../screening.ts';
+import type { Staging } from '../staging.ts';
+import { unsupported, valuesIn, vouchedBy } from './values.ts';
+
+const MOST_LINKED_SOURCES = 200;
+
+const labelledText = (project: Project, type: string, content: Parameters<typeof partsOf>[1]) =>
+  partsOf(project.itemType(type), content)
+    .map(({ key, value }) => `${key}: ${value.replace(/^\d+[.)] /, '')}`)
+    .join('\n');
+
+/** Makes the check for one batch, which reads its brief at most once. */
+export function valueCheck({ graph, plan }: Staging, commission?: Commission) {
+  const textOf = (item: Item) => labelledText(graph.project, item.type, item);
+  let inBrief: Set<string> | undefined;
+
+  function sources(item: Item): Set<string> {
+    if (commission) {
+      const { text, sourceStart, sourceEnd } = commission.brief;
+      inBrief ??= vouchedBy(text.slice(sourceStart, sourceEnd));
+      return inBrief;
+    }
+    const linked = linksOf(plan, item.id)
+      .slice(0, MOST_LINKED_SOURCES)
+      .map((link) => otherEnd(plan, link, item.id));
+    return vouchedBy(
+      linked
+        .flatMap(({ id }) => graph.find(id) ?? [])
+        .map(textOf)
+        .join('\n'),
+    );
+  }
+
+  return (descriptor: ItemDescriptor, item: Item): Flag[] => {
+    const flags: Flag[] = [];
+    const former = graph.find(item.id);
+    const kept = vouchedBy(former ? textOf(former) : '');
+    const claimed = valuesIn(labelledText(graph.project, item.type, proposedContent(descriptor))).filter(
+      ({ key }) => !kept.has(key),
+    );
+    const marks = claimed.length ? unsupported(claimed, sources(item)) : [];
+    if (marks.length) {
+      const where = commission ? 'the project text that the brief showed' : 'the linked items';
+      flags.push({
+        code: 'unsourced-value',
+        message: `Not found in ${where}: ${listed(marks.map(quote), 8)}. Name the source, or write TBD.`,
+        marks,
+      });
+    }
+    const lost = former ? unsupported(valuesIn(textOf(former)), vouchedBy(textOf(item))) : [];
+    if (lost.length) {
+      const drafts = [...plan.itemChanges.values()]
+        .filter((change) => !change.before)
+        .map((change) => textOf(change.after));
+      const moved = unsupported(valuesIn(lost.join('\n')), vouchedBy(drafts.join('\n'))).length === 0;
+      const note = moved ? ' It appears in a new item of this batch: accept that too, or the value is lost.' : '';
+      flags.push({ code: 'changed-value', message: `This edit alters or drops ${listed(lost.map(quote), 8)}.${note}` });
+    }
+    return flags;
+  };
+}

@@ -1,0 +1,155 @@
+// Decides which of a model's descriptors can become proposals, and says why the others cannot.
+import { attempt, Refusal } from '../common/errors.ts';
+import { clip, fold, listed, quote } from '../common/text.ts';
+import { storable } from '../common/validation.ts';
+import { suspectLinksTo } from '../graph/coverage.ts';
+import type { Graph } from '../graph/graph.ts';
+import type { Item } from '../graph/item.ts';
+import type { Action } from '../projects/project.ts';
+import type { BriefRecord } from './brief-records.ts';
+import { type Descriptor, isLink, readDescriptor, referencesOf } from './descriptor.ts';
+import { inStagingOrder, Staging } from './staging.ts';
+
+/** What an answer was written from. */
+export interface Commission {
+  brief: BriefRecord;
+  action: Action;
+  subject: Item;
+}
+
+export interface Note {
+  index: number;
+  code: string;
+  message: string;
+}
+
+export interface Screened {
+  index: number;
+  descriptor: Descriptor;
+  /** The item as it would be, for a descriptor that makes or edits one. */
+  item?: Item;
+  basis: Record<string, number>;
+}
+
+export interface Screening {
+  staging: Staging;
+  valid: Screened[];
+  skipped: Note[];
+}
+
+export function screen(graph: Graph, raws: unknown[], commission?: Commission): Screening {
+  const staging = new Staging(graph);
+  const valid: Screened[] = [];
+  const skipped: Note[] = [];
+  const skippedRefs = new Map<string, number>();
+
+  function skip(index: number, { code, message }: Refusal): void {
+    skipped.push({ index, code, message: storable(clip(message, 400)) });
+    const ref = (raws[index] as { ref?: unknown } | null)?.ref;
+    if (typeof ref === 'string' && !staging.isRef(ref)) skippedRefs.set(fold(ref), index);
+  }
+
+  function admit(index: number, given: Descriptor): Screened {
+    for (const reference of referencesOf(given)) {
+      const cause = staging.isRef(reference) ? undefined : skippedRefs.get(fold(reference));
+      if (cause === undefined) continue;
+      throw new Refusal('depends_on_skipped', `It refers to ${quote(reference)}, and descriptor ${cause} was skipped.`);
+    }
+    checkWithinBatch(staging, given);
+    if (commission) checkAgainstAction(staging, given, commission, valid);
+    const { descriptor, item, changes } = staging.add(given);
+    if (!changes) throw new Refusal('no_change', NO_CHANGE[given.op]);
+    const touched = referencesOf(descriptor).filter((reference) => !staging.isRef(reference));
+    const basis = touched
+      .map((number) => graph.require(number))
+      .map(({ id, revision }) => [id, commission?.brief.shown[id] ?? revision]);
+    return { index, descriptor, item, basis: Object.fromEntries(basis) };
+  }
+
+  const read = raws.flatMap((raw, index) => {
+    const descriptor = attempt(() => readDescriptor(raw));
+    if (!(descriptor instanceof Refusal)) return { index, descriptor };
+    skip(index, descriptor);
+    return [];
+  });
+  for (const { index, descriptor } of inStagingOrder(read)) {
+    const admitted = attempt(() => admit(index, descriptor));
+    if (admitted instanceof Refusal) skip(index, admitted);
+    else valid.push(admitted);
+  }
+  const byIndex = (a: { index: number }, b: { index: number }) => a.index - b.index;
+  return { staging, valid: valid.sort(byIndex), skipped: skipped.sort(byIndex) };
+}
+
+const NO_CHANGE: Record<Descriptor['op'], string> = {
+  create_item: '',
+  update_item: 'The item already reads like this.',
+  create_link: 'This link exists already, or is earlier in the batch.',
+  remove_link: 'There is no such link. get_item lists the links that exist.',
+};
+
+function checkWithinBatch(staging: Staging, descriptor: Descriptor): void {
+  const refuse = (message: string) => new Refusal('invalid_descriptor', message);
+  if (descriptor.op === 'create_item' && descriptor.ref) {
+    if (staging.graph.find(descriptor.ref))
+      throw refuse(`The ref ${quote(descriptor.ref)} is an item's number. Use a name such as "new-1".`);
+    if (staging.isRef(descriptor.ref))
+      throw refuse(`The ref ${quote(descriptor.ref)} is used twice. Give each new item its own.`);
+  }
+  if (descriptor.op === 'update_item' && staging.plan.itemChanges.has(staging.resolve(descriptor.item).id)) {
+    throw refuse(`Another descriptor already makes or edits ${quote(descriptor.item)}. Combine the two.`);
+  }
+}
+
+function checkAgainstAction(
+  staging: Staging,
+  descriptor: Descriptor,
+  commission: Commission,
+  admitted: Screened[],
+): void {
+  const { graph } = staging;
+  const { action, subject, brief } = commission;
+  const { proposes } = action;
+  const refuse = (message: string) => new Refusal('not_allowed_by_action', `${action.slug} ${message}.`);
+
+  if (isLink(descriptor)) {
+    const [verb, allowed] =
+      descriptor.op === 'create_link' ? ['create', proposes.links] : ['remove', proposes.removeLinks];
+    const { slug } = graph.project.linkType(descriptor.linkType);
+    if (!allowed.includes(slug)) throw refuse(`may not ${verb} ${slug} links. It may ${verb}: ${listed(allowed)}`);
+    return;
+  }
+  if (descriptor.op === 'create_item') {
+    const { slug } = graph.project.itemType(descriptor.type);
+    if (!proposes.items.includes(slug))
+      throw refuse(`may not create a ${slug}. It may create: ${listed(proposes.items)}`);
+    if (admitted.length >= proposes.maxItems)
+      throw refuse(`may create at most ${proposes.maxItems} items in one batch`);
+    return;
+  }
+
+  const target = staging.resolve(descriptor.item);
+  const dependents = () => suspectLinksTo(graph, subject).map((link) => graph.item(link.fromId));
+  const editable = proposes.updates === 'subject' ? [subject] : proposes.updates ? dependents() : [];
+  if (!editable.some((item) => item.id === target.id)) {
+    throw refuse(`may not edit ${target.number}. It may edit: ${listed(editable.map((item) => item.number))}`);
+  }
+  const type = graph.project.itemType(target.type);
+  const texts = (['title', 'description'] as const).filter(
+    (key) => descriptor[key] !== undefined && descriptor[key] !== target[key],
+  );
+  const fields = Object.entries(descriptor.fields ?? {}).flatMap(([name, value]) => {
+    const key = graph.project.findField(type, name)?.key;
+    return key && (value ?? '') !== (target.fields[key] ?? '') ? key : [];
+  });
+  const changed = [...texts, ...fields];
+  const barred = proposes.updateFields && changed.find((key) => !proposes.updateFields?.includes(key));
+  if (barred) throw refuse(`may not change ${barred}. It may change: ${listed(proposes.updateFields ?? [])}`);
+  const unseen = brief.shown[target.id] ? changed.find((key) => brief.shortened[target.id]?.includes(key)) : changed[0];
+  if (unseen) {
+    throw new Refusal(
+      'text_shortened',
+      `The brief did not show all of ${target.number}'s ${unseen}, so a rewrite would lose text. Read it with get_item and propose the edit without a briefId.`,
+    );
+  }
+}

@@ -1,0 +1,187 @@
+// A person's decisions on proposals. Each takes the project's lock, so of two that race, exactly one finds it pending.
+import { type AuditEvent, audit, canonicalJson } from '../audit/append.ts';
+import { Refusal } from '../common/errors.ts';
+import { listed } from '../common/text.ts';
+import { applyPlan } from '../graph/apply.ts';
+import type { Graph } from '../graph/graph.ts';
+import type { Workspace } from '../graph/workspace.ts';
+import { requirePermission } from '../identity/principal.ts';
+import { changedSince, dependentsOf, type Proposal, prerequisitesOf, type Status } from '../proposals/batch.ts';
+import { type ItemDescriptor, isLink } from '../proposals/descriptor.ts';
+import { DISMISSED_WITH_ITEM } from '../proposals/precedents.ts';
+import { type LoadedBatch, loadBatch, saveProposals } from '../proposals/repository.ts';
+import { readReason } from './reason.ts';
+import { stage } from './stage.ts';
+
+/** Some proposals of one batch, by position. */
+export interface Selection {
+  batchId: string;
+  positions: number[];
+}
+
+export interface Acceptance extends Selection {
+  /** The reviewer's own wording for the first of the positions. */
+  edit?: Pick<ItemDescriptor, 'title' | 'description' | 'fields'>;
+  /** For outdated proposals: the revisions, by item id, that the reviewer was shown and confirms them against. */
+  confirmed?: Record<string, number>;
+}
+
+export interface Decided {
+  /** Those selected, and then those that had to follow. */
+  chosen: Proposal[];
+  following: Proposal[];
+}
+
+type Decision = (graph: Graph, batch: LoadedBatch, chosen: Proposal[]) => Promise<Decided> | Decided;
+
+function decide(
+  workspace: Workspace,
+  selection: Selection,
+  from: Status,
+  to: Status,
+  decision: Decision,
+): Promise<Decided> {
+  const { db, graphs, principal } = workspace;
+  requirePermission(principal, 'decide');
+  return graphs.locked(principal.projectId, async (graph) => {
+    const batch = await loadBatch(db, principal.projectId, selection.batchId);
+    const chosen = [...new Set(selection.positions)].map((position) => expect(batch, position, from));
+    if (chosen.length === 0) throw new Refusal('invalid_input', 'No proposal was chosen.');
+    const decided = await decision(graph, batch, chosen);
+    const events = [...decided.chosen, ...decided.following].map((proposal): AuditEvent => {
+      Object.assign(proposal, {
+        status: to,
+        decidedBy: to === 'pending' ? null : principal.name,
+        changedAt: new Date(),
+      });
+      const { id, descriptor, edited, reason } = proposal;
+      const event = `proposal.${to === 'pending' ? 'reopened' : to}` as const;
+      return {
+        event,
+        subject: id,
+        before: { status: from, descriptor },
+        after: { status: to, edited },
+        reason,
+        batchId: batch.id,
+      };
+    });
+    await saveProposals(db, batch, batch.proposals);
+    await audit(db, batch.projectId, principal, events);
+    return decided;
+  });
+}
+
+function expect(batch: LoadedBatch, position: number, status: Status): Proposal {
+  const proposal = batch.proposals.find((each) => each.position === position);
+  if (!proposal) throw new Refusal('not_found', 'That proposal is not in this batch.');
+  if (proposal.status === status) return proposal;
+  const by = proposal.decidedBy ? ` by ${proposal.decidedBy}` : '';
+  throw new Refusal(
+    'already_decided',
+    `This was already ${proposal.status === 'pending' ? 'reopened' : proposal.status}${by}. That decision stands, and nothing was changed.`,
+  );
+}
+
+const others = (chosen: Proposal[], found: Proposal[], status: Status) =>
+  [...new Set(found)].filter((proposal) => proposal.status === status && !chosen.includes(proposal));
+
+/** Accepts proposals, and with a link the new items at its ends. */
+export function accept(workspace: Workspace, { edit, confirmed = {}, ...selection }: Acceptance): Promise<Decided> {
+  return decide(workspace, selection, 'pending', 'accepted', async (graph, batch, chosen) => {
+    const following = others(
+      chosen,
+      chosen.flatMap((each) => prerequisitesOf(batch.proposals, each)),
+      'pending',
+    );
+    const all = [...chosen, ...following];
+    const changed = new Set(all.flatMap((proposal) => changedSince(graph, proposal)));
+    const unconfirmed = [...changed].filter((item) => confirmed[item.id] !== item.revision).map((item) => item.number);
+    if (unconfirmed.length) {
+      throw new Refusal(
+        'outdated',
+        `This is outdated: ${listed(unconfirmed)} changed after it was proposed. Read the new text, then confirm or dismiss it.`,
+      );
+    }
+    const [first] = chosen;
+    if (edit && first && !isLink(first.descriptor)) first.edited = { ...first.descriptor, ...edit };
+
+    const { plan, results } = stage(graph, batch.proposals, all);
+    if (first?.edited) {
+      const unedited = stage(graph, batch.proposals, [{ ...first, edited: null }]).results.get(first.id)?.item;
+      const [mine, theirs] = [results.get(first.id)?.item, unedited].map((item) =>
+        canonicalJson([item?.title, item?.description, item?.fields]),
+      );
+      if (mine === theirs) first.edited = null;
+    }
+    for (const proposal of all) {
+      const item = results.get(proposal.id)?.item;
+      if (changedSince(graph, proposal).length) proposal.reason = 'Confirmed against newer text.';
+      if (!item) continue;
+      if (proposal.descriptor.op === 'create_item') proposal.newItemId = item.id;
+      for (const link of dependentsOf(batch.proposals, proposal)) link.basis[item.id] = item.revision;
+    }
+    // A change that comes through a batch does not make the rest of that batch outdated.
+    for (const { before, after } of plan.itemChanges.values()) {
+      for (const { basis } of batch.proposals.filter((each) => each.status !== 'accepted' && !all.includes(each))) {
+        if (before && basis[after.id] === before.revision) basis[after.id] = after.revision;
+      }
+    }
+    const itemNotes = new Map(
+      all.flatMap(({ id, descriptor, edited }) => {
+        const item = results.get(id)?.item;
+        return item ? [[item.id, `${edited ? 'Edited by the reviewer. ' : ''}${descriptor.rationale}`] as const] : [];
+      }),
+    );
+    const cause = {
+      actor: workspace.principal,
+      source: 'proposal',
+      batchId: batch.id,
+      reason: 'Accepted proposal',
+      itemReasons: itemNotes,
+    } as const;
+    await applyPlan(workspace.db, plan, cause);
+    return { chosen, following };
+  });
+}
+
+/** Dismisses proposals, and with a new item its links. */
+export function dismiss(workspace: Workspace, selection: Selection, reason: string): Promise<Decided> {
+  return decide(workspace, selection, 'pending', 'dismissed', (_graph, batch, selected) => {
+    const following = others(
+      [],
+      selected.flatMap((each) => dependentsOf(batch.proposals, each)),
+      'pending',
+    );
+    const chosen = selected.filter((proposal) => !following.includes(proposal));
+    for (const proposal of chosen) proposal.reason = readReason(reason) ?? null;
+    for (const proposal of following) proposal.reason = DISMISSED_WITH_ITEM;
+    return { chosen, following };
+  });
+}
+
+/** Makes dismissed proposals pending again, with the items they need and the links that went with those items. */
+export function reopen(workspace: Workspace, selection: Selection): Promise<Decided> {
+  return decide(workspace, selection, 'dismissed', 'pending', (_graph, { proposals }, chosen) => {
+    const items = others(
+      chosen,
+      chosen.flatMap((each) => prerequisitesOf(proposals, each)),
+      'dismissed',
+    );
+    const returning = [...chosen, ...items];
+    const available = (proposal: Proposal) =>
+      returning.includes(proposal) || ['pending', 'accepted'].includes(proposal.status);
+    if (!chosen.flatMap((each) => prerequisitesOf(proposals, each)).every(available)) {
+      throw new Refusal(
+        'conflict',
+        'The new item that this link needs was superseded, so the link cannot be reopened.',
+      );
+    }
+    const links = others(
+      returning,
+      returning.flatMap((each) => dependentsOf(proposals, each)),
+      'dismissed',
+    ).filter((link) => link.reason === DISMISSED_WITH_ITEM && prerequisitesOf(proposals, link).every(available));
+    for (const proposal of [...returning, ...links]) proposal.reason = null;
+    return { chosen, following: [...items, ...links] };
+  });
+}
