@@ -365,7 +365,7 @@ actions:
     context:
       include: [wording]
       follow: [[{ link: derives-from, direction: up }, { link: derives-from, direction: down }]]
-      candidates: [design-input]
+      background: [design-input]
       budget: 8000
     proposes:
       { updates: subject, items: [design-input], links: [derives-from, implements, satisfies, verifies], maxItems: 5 }
@@ -413,10 +413,11 @@ actions:
         - [{ link: derives-from, direction: up, depth: 2 }]
         - [{ link: arises-from, direction: down }, { link: mitigates, direction: down }]
         - [{ link: implements, direction: up }, { link: mitigates, direction: up }]
-      candidates: [risk, design-input]
+      candidates: [risk]
+      background: [design-input]
     proposes: { items: [risk], links: [arises-from], maxItems: 6 }
     instructions: |
-      Identify how a patient, user or bystander could be harmed in connection with the subject input. Consider the function being absent, late, too strong or too weak, or acting when it should not; foreseeable use error and misuse; and the case where it works exactly as specified and that is not enough. The other design inputs shown tell you what the product is and does; analyse only the subject.
+      Identify how a patient, user or bystander could be harmed in connection with the subject input. Consider the function being absent, late, too strong or too weak, or acting when it should not; foreseeable use error and misuse; and the case where it works exactly as specified and that is not enough. The background items tell you what the product is and does; analyse only the subject.
 
       Give each risk its whole chain, and keep the four parts distinct:
       - `hazard`: the potential source of harm ("air in the line"), not a component failure and not the harm;
@@ -440,10 +441,11 @@ actions:
           [{ link: satisfies, direction: down }, { link: verifies, direction: down }],
           [{ link: implements, direction: up }, { link: mitigates, direction: up }],
         ]
-      candidates: [verification-test, design-input]
+      candidates: [verification-test]
+      background: [design-input]
     proposes: { items: [verification-test], links: [verifies], maxItems: 4 }
     instructions: |
-      Plan the objective evidence that the subject input is met. Between them, the tests must cover every condition and limit that it states, and nothing that it doesn't. The other design inputs shown give you operating ranges to test across; verify only the subject.
+      Plan the objective evidence that the subject input is met. Between them, the tests must cover every condition and limit that it states, and nothing that it doesn't. The background items give you operating ranges to test across; verify only the subject.
 
       Choose the lightest `method` that is convincing: test for anything measured, inspection for what can be seen in the product or its documents, analysis where testing is impractical, demonstration for behaviour that needs no instruments.
 
@@ -485,10 +487,11 @@ actions:
       follow:
         - [{ link: satisfies, direction: up }, { link: verifies, direction: down }]
         - [{ link: satisfies, direction: up }, { link: arises-from, direction: down }]
-      candidates: [verification-test, design-input]
+      candidates: [verification-test]
+      background: [design-input]
     proposes: { items: [verification-test], links: [verifies], maxItems: 6 }
     instructions: |
-      Plan the objective evidence that the subject output meets the design inputs it satisfies. Go through those inputs one at a time, see which already have a test that exercises this output, and plan tests for the rest. The limits come from the inputs; the output tells you what to put on the bench and where it is likely to fail. The other design inputs shown give you operating ranges to test across.
+      Plan the objective evidence that the subject output meets the design inputs it satisfies. Go through those inputs one at a time, see which already have a test that exercises this output, and plan tests for the rest. The limits come from the inputs; the output tells you what to put on the bench and where it is likely to fail. The background items give you operating ranges to test across.
 
       Fit the `method` to the output: inspect a drawing or a label against the input, test hardware and software, and use analysis where testing is impractical. A good test has `steps` that a technician could follow (set-up, stimulus, measurement, record), covers the ends of each range and the relevant fault conditions, and has `acceptanceCriteria` that repeat the input's limits exactly. Keep to one purpose per test, so that a failure points to one requirement.
 
@@ -505,7 +508,7 @@ actions:
       follow:
         - [{ link: arises-from, direction: up }, { link: derives-from, direction: up }]
         - [{ link: mitigates, direction: down }, { link: implements, direction: down }]
-      candidates: [risk]
+      background: [risk]
       budget: 8000
     proposes:
       updates: subject

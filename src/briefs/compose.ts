@@ -1,17 +1,16 @@
-// Chooses what a brief shows and shares the action's token budget among its sections.
+// Puts a brief together. Sections take their share of the token budget in order of importance, not of reading.
 import { BYTES_PER_TOKEN, byteSize, plural } from '../common/text.ts';
 import type { Graph } from '../graph/graph.ts';
-import { type Item, isSuspect, type Link, linkText, textsOf } from '../graph/item.ts';
-import { compareNumbers } from '../graph/number-order.ts';
+import { type Item, textsOf } from '../graph/item.ts';
 import type { Action } from '../projects/project.ts';
 import type { BriefRecord } from '../proposals/brief-records.ts';
 import type { Precedent } from '../proposals/precedents.ts';
 import { dismissalLine, findingLines, pendingLine, standsAlone } from './history-text.ts';
-import { fullText, lineText, within } from './item-text.ts';
-import { type Entry, layOut, type Section } from './layout.ts';
-import { type Neighbour, neighboursOf } from './neighbours.ts';
+import { itemSections } from './item-sections.ts';
+import { fullText, within } from './item-text.ts';
+import { Budget, type Entry } from './layout.ts';
+import { neighboursOf } from './neighbours.ts';
 import { contextText, glossaryFor, scalesText } from './project-text.ts';
-import { rankCandidates } from './ranking.ts';
 import { DATA_PREFACE, fenceTag, handBack, taskText, writableTypes } from './task-text.ts';
 
 export interface Material {
@@ -30,149 +29,80 @@ export interface Composed extends Pick<BriefRecord, 'text' | 'shown' | 'shortene
   omitted: string[];
 }
 
+/** Kept back for saying what was left out. */
 const OMISSIONS_BYTES = 900;
-const NEIGHBOUR_BYTES = 3000;
-const CANDIDATE_BYTES = 1200;
-const MOST_EXAMPLES = 2;
-const MOST_LINKS_NOTED = 4;
 
 const plain = (lines: string[]): Entry[] => lines.map((text) => ({ full: () => ({ text }) }));
-
-function linkList(graph: Graph, links: readonly Link[]): string {
-  const texts = links.slice(0, 50).map((link) => linkText(graph, link) + (isSuspect(graph, link) ? ' (suspect)' : ''));
-  return (
-    texts.sort(compareNumbers).slice(0, MOST_LINKS_NOTED).join('; ') + (links.length > MOST_LINKS_NOTED ? '; …' : '')
-  );
-}
-
-function itemEntry(graph: Graph, { item, links }: Neighbour, bytes: number): Entry {
-  return {
-    full() {
-      const all = [...new Set([...links, ...graph.linksFrom(item.id).slice(0, 50)])].filter(
-        (link) => !graph.item(link.toId).archived,
-      );
-      const noted = all.length > MOST_LINKS_NOTED && links.length ? links : all;
-      return fullText(graph.project, item, bytes, noted.length ? `links: ${linkList(graph, noted)}` : '');
-    },
-    brief: () => lineText(item, linkList(graph, links)),
-  };
-}
 
 export function compose({ id, graph, action, subject, precedents, changes }: Material): Composed {
   const { project } = graph;
   const task = taskText(project, action);
   const opening = `${task}${DATA_PREFACE}\n\n<${fenceTag(id)}>\n\n`;
   const closing = `</${fenceTag(id)}>\n\n`;
-  let left =
-    Math.floor(action.context.budget * BYTES_PER_TOKEN) - byteSize(opening + closing + handBack(id)) - OMISSIONS_BYTES;
-  const omitted: string[] = [];
-  const share = (fraction: number) => Math.floor(left * fraction);
-  function section(heading: string, entries: Entry[], bytes: number, what?: string, total = entries.length): Section {
-    const laidOut = layOut(heading, entries, bytes);
-    left -= byteSize(laidOut.text);
-    if (what && laidOut.shown.length < total)
-      omitted.push(`${(total - laidOut.shown.length).toLocaleString('en')} more ${what}`);
-    return laidOut;
-  }
+  const budget = new Budget(
+    action.context.budget * BYTES_PER_TOKEN - byteSize(opening + closing + handBack(id)) - OMISSIONS_BYTES,
+  );
+  const { omitted } = budget;
 
-  const context = contextText(project, share(0.2));
-  left -= byteSize(context);
+  const context = budget.spend(contextText(project, budget.share(0.2)));
   if (context.includes('[…]')) omitted.push('Part of the project context: get_project has it all.');
-  const subjectText = fullText(project, subject, share(0.45));
-  const subjectSection = section('Subject', [{ full: () => subjectText }], left);
-  const changed = section(
+  const { neighbours, total } = neighboursOf(graph, subject, action.context.follow);
+  const subjectText = fullText(project, subject, budget.share(0.45), total === 0 ? 'links: none yet' : '');
+  const subjectSection = budget.section('Subject', [{ full: () => subjectText }], 1);
+  const changeEntries = plain(changes.map((text) => within(text, budget.share(0.2))));
+  const changed = budget.section(
     'How the subject changed',
-    plain(changes.map((text) => within(text, share(0.2)))),
-    share(0.3),
+    changeEntries,
+    0.3,
     "accounts of changes: see the item's history in the web app.",
   );
-  const findings = section(
+  const findings = budget.section(
     'Findings about the subject',
     plain(findingLines(graph, action, subject)),
-    share(0.15),
-    'findings: get_trace_gaps lists them.',
+    0.15,
+    'findings: get_item and get_trace_gaps list them.',
   );
 
   const { risk } = project.model;
-  const aboutRisk =
-    risk && (subject.type === risk.type || writableTypes(project, action).some(({ slug }) => slug === risk.type));
-  const scales = section(
+  const types = [subject.type, ...writableTypes(project, action).map(({ slug }) => slug)];
+  const scales = budget.section(
     'Risk scales',
-    plain(aboutRisk ? scalesText(risk) : []),
-    share(0.4),
+    plain(risk && types.includes(risk.type) ? scalesText(risk) : []),
+    0.4,
     'risk scales: get_project has them.',
   );
-
-  const { neighbours, total } = neighboursOf(graph, subject, action.context.follow);
-  const nearbyText = [
+  const nearby = [
     subjectText.text,
     ...neighbours.slice(0, 10).map(({ item }) => textsOf(item).join('\n').slice(0, 1000)),
-  ].join('\n');
-  const glossary = section(
+  ];
+  const glossary = budget.section(
     'Glossary',
-    plain(glossaryFor(project, nearbyText)),
-    share(0.12),
+    plain(glossaryFor(project, nearby.join('\n'))),
+    0.12,
     'glossary terms: get_project has them.',
   );
 
   const withStatus = (status: Precedent['status']) =>
     precedents.filter((each) => each.status === status && standsAlone(graph, each));
-  const pending = section(
+  const pending = budget.section(
     'Already proposed and waiting for review (not accepted; do not repeat or link)',
     plain(withStatus('pending').map(pendingLine)),
-    share(0.2),
+    0.2,
     'pending proposals at least: list_proposal_batches with this item shows them.',
   );
-  const dismissed = section(
+  const dismissals = plain(withStatus('dismissed').map((each) => dismissalLine(graph, each)));
+  const dismissed = budget.section(
     'Dismissed by reviewers (learn from the reasons)',
-    plain(withStatus('dismissed').map((each) => dismissalLine(graph, each))),
-    share(0.15),
+    dismissals,
+    0.15,
     'dismissals: list_proposal_batches shows them.',
   );
+  const accepted = withStatus('accepted')
+    .flatMap(({ newItemId }) => graph.find(newItemId ?? '') ?? [])
+    .filter((item) => !item.archived);
+  const { sections, unlinked } = itemSections(graph, action, subject, { neighbours, total, accepted }, budget);
 
-  const { candidates: candidateTypes } = action.context;
-  const related = section(
-    'Linked to the subject, directly or through other items',
-    neighbours.map((neighbour) => itemEntry(graph, neighbour, Math.min(NEIGHBOUR_BYTES, share(0.25)))),
-    share(candidateTypes.length ? 0.5 : 0.95),
-    'related items: get_item pages through the links, and get_impact follows them.',
-    total,
-  );
-
-  const taken = new Set([subject.id, ...related.shown.map(({ item }) => item?.id as string)]);
-  for (const link of graph.linksFrom(subject.id)) taken.add(link.toId);
-  for (const link of graph.linksTo(subject.id)) taken.add(link.fromId);
-  const ranked = rankCandidates(graph, action, subject, taken);
-  const styleModels = withStatus('accepted')
-    .map(({ newItemId }) => graph.find(newItemId ?? ''))
-    .filter(
-      (item): item is Item =>
-        item !== undefined && !item.archived && !taken.has(item.id) && !ranked.slice(0, 20).includes(item),
-    )
-    .slice(0, MOST_EXAMPLES);
-  const examples = section(
-    'Accepted from this action before (for style, not content)',
-    styleModels.map((item) => ({ full: () => fullText(project, item, CANDIDATE_BYTES) })),
-    share(0.2),
-  );
-  const exampleItems = examples.shown.flatMap(({ item }) => item ?? []);
-
-  const available = candidateTypes.reduce((sum, type) => sum + graph.inOrder(type).length, 0);
-  const elsewhere = [...taken]
-    .map((each) => graph.item(each))
-    .concat(exampleItems)
-    .filter((item) => !item.archived && candidateTypes.includes(item.type));
-  const candidates = section(
-    'Candidates: existing items not linked to the subject, likeliest first (most will not apply)',
-    ranked
-      .filter((item) => !exampleItems.includes(item))
-      .map((item) => itemEntry(graph, { item, links: [] }, CANDIDATE_BYTES)),
-    left,
-    'items that rank lower as candidates: search_items finds them.',
-    available - elsewhere.length,
-  );
-
-  const sources = [scales, glossary, subjectSection, related, candidates, examples];
+  const sources = [scales, glossary, subjectSection, ...sections];
   const items = sources
     .flatMap(({ shown }) => shown)
     .flatMap(({ item, shortened = [] }) => (item ? { item, shortened } : []));
@@ -181,30 +111,17 @@ export function compose({ id, graph, action, subject, precedents, changes }: Mat
     const which = subjectText.shortened?.length ? ', the subject among them' : '';
     omitted.push(`Text marked […] in ${plural(cut.length, 'item')}${which}: get_item has it whole.`);
   }
-  const lonely = total === 0 ? 'Nothing is linked to the subject yet.\n\n' : '';
-  const accepted = context + sources.map((each) => each.text + (each === subjectSection ? lonely : '')).join('');
+  const sourceText = context + sources.map(({ text }) => text).join('');
+  const history = [changed, findings, pending, dismissed].map(({ text }) => text).join('');
   const leftOut = omitted.length ? `## Left out to fit\n\n${omitted.map((line) => `- ${line}\n`).join('')}\n` : '';
-  const linked = new Set([
-    ...candidates.shown.map(({ item }) => item),
-    ...exampleItems.filter((item) => ranked.includes(item)),
-  ]);
   return {
     task,
-    text:
-      opening +
-      accepted +
-      changed.text +
-      findings.text +
-      pending.text +
-      dismissed.text +
-      closing +
-      leftOut +
-      handBack(id),
+    text: opening + sourceText + history + closing + leftOut + handBack(id),
     sourceStart: opening.length,
-    sourceEnd: opening.length + accepted.length,
+    sourceEnd: opening.length + sourceText.length,
     shown: Object.fromEntries(items.map(({ item }) => [item.id, item.revision])),
     shortened: Object.fromEntries(cut.map(({ item, shortened }) => [item.id, shortened])),
-    candidates: ranked.filter((item) => linked.has(item)).map((item) => item.number),
+    candidates: unlinked.map((item) => item.number),
     omitted,
   };
 }

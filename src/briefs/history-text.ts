@@ -14,7 +14,7 @@ import type { Precedent } from '../proposals/precedents.ts';
 import { within } from './item-text.ts';
 
 export function findingLines(graph: Graph, action: Action, subject: Item): string[] {
-  const gaps = gapsOf(graph, subject).filter((gap) => !gap.link);
+  const gaps = gapsOf(graph, subject).filter((gap) => !gap.link && gap.actionSlug === action.slug);
   const lines = gaps.map((gap) => `- Gap: ${gap.message}`);
   if (!action.context.include.includes('wording')) return lines;
   const findings = wordingFindings(graph.project, subject).map(({ message }) => `- Wording: ${message}`);

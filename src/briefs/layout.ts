@@ -12,14 +12,14 @@ export interface Section {
   shown: Shown[];
 }
 
-export const NO_SECTION: Section = { text: '', shown: [] };
+const NO_SECTION: Section = { text: '', shown: [] };
 
 /** When not everything fits in full, this much of the room goes to the leading entries in full. */
 const FULL_SHARE = 0.5;
 const GAP = 2;
 
 /** Fills `bytes` with entries in order: all in full, or the first in full and then as many in brief as fit. */
-export function layOut(heading: string, entries: Entry[], bytes: number): Section {
+function layOut(heading: string, entries: Entry[], bytes: number): Section {
   const title = `### ${heading}\n\n`;
   const room = bytes - byteSize(title);
   const cost = (shown: Shown) => byteSize(shown.text) + GAP;
@@ -55,4 +55,30 @@ export function layOut(heading: string, entries: Entry[], bytes: number): Sectio
     ({ text }, index) => text + (text.startsWith('- ') && shown[index + 1]?.text.startsWith('- ') ? '\n' : '\n\n'),
   );
   return shown.length ? { text: title + body.join(''), shown } : NO_SECTION;
+}
+
+/** The room in a brief, handed out to one section after another, and a note of what each had to leave out. */
+export class Budget {
+  readonly omitted: string[] = [];
+
+  constructor(private left: number) {}
+
+  /** A fraction of the bytes not yet spent. */
+  share(fraction: number): number {
+    return Math.floor(this.left * fraction);
+  }
+
+  spend(text: string): string {
+    this.left -= byteSize(text);
+    return text;
+  }
+
+  /** `rest` finishes the sentence "12 more …" about the entries that do not fit, of `total` in all. */
+  section(heading: string, entries: Entry[], fraction: number, rest?: string, total = entries.length): Section {
+    const section = layOut(heading, entries, this.share(fraction));
+    this.spend(section.text);
+    const missing = total - section.shown.length;
+    if (rest && missing > 0) this.omitted.push(`${missing.toLocaleString('en')} more ${rest}`);
+    return section;
+  }
 }

@@ -61,7 +61,7 @@ export class ServerModel {
     );
     stream.on('text', (_delta, text) => onText(text.length));
     const message = await stream.finalMessage().catch((error: unknown) => {
-      throw signal.aborted ? signal.reason : this.#explain(error);
+      throw signal.aborted ? signal.reason : this.#explain(error, stream.response != null);
     });
     if (message.stop_reason !== 'end_turn') throw unfinished(message.stop_reason);
     const counts = Object.entries(message.usage).filter(
@@ -71,7 +71,7 @@ export class ServerModel {
     return { text, model: message.model, usage: Object.fromEntries(counts) };
   }
 
-  #explain(error: unknown): Refusal {
+  #explain(error: unknown, connected: boolean): Refusal {
     const {
       status,
       headers,
@@ -102,7 +102,7 @@ export class ServerModel {
         `The model provider answered ${status}: ${detail}. The operator should check TRACEGATE_MODEL and ANTHROPIC_BASE_URL.`,
       );
     }
-    return error instanceof Anthropic.APIConnectionError
+    return !connected
       ? new Refusal(
           'model_failed',
           'The model provider could not be reached. The operator should check ANTHROPIC_BASE_URL and the network.',

@@ -1,26 +1,35 @@
-// Ranks the existing items that the subject might reuse. `npm run eval` measures it.
+// Ranks the existing items that the subject might reuse.
 import type { Graph } from '../graph/graph.ts';
 import type { Item } from '../graph/item.ts';
-import { byScore } from '../graph/relevance/index.ts';
 import type { Action } from '../projects/project.ts';
 
 const MOST_CANDIDATES = 120;
 
-export function rankCandidates(graph: Graph, action: Action, subject: Item, excluded: Set<string>): Item[] {
-  const types = action.context.candidates;
-  const { index } = graph;
-  const ranked = index
-    .nearest(index.vectorOf(subject), types, MOST_CANDIDATES + Math.min(excluded.size, 200))
-    .filter(({ item }) => !excluded.has(item.id))
-    .sort(byScore)
-    .map(({ item }) => item);
-  // An item that shares no word with the subject may still serve it, so spare room goes to the rest.
-  const candidates = new Set(ranked.slice(0, MOST_CANDIDATES));
+/** An item that shares no word with the subject may still matter, so spare places go to the rest. */
+function padded(graph: Graph, ranked: Item[], types: string[], most: number, excluded: Set<Item>): Item[] {
+  const items = new Set(ranked.filter((item) => !excluded.has(item)).slice(0, most));
   for (const type of types) {
     for (const item of graph.inOrder(type)) {
-      if (candidates.size >= MOST_CANDIDATES) break;
-      if (!excluded.has(item.id)) candidates.add(item);
+      if (items.size >= most) break;
+      if (!excluded.has(item)) items.add(item);
     }
   }
-  return [...candidates];
+  return [...items];
+}
+
+export function similarItems(graph: Graph, subject: Item, types: string[], most: number, excluded: Set<Item>): Item[] {
+  if (types.length === 0) return [];
+  const { index } = graph;
+  const matches = index.nearest(index.vectorOf(subject), types, most + Math.min(excluded.size, most));
+  return padded(
+    graph,
+    matches.map(({ item }) => item),
+    types,
+    most,
+    excluded,
+  );
+}
+
+export function rankCandidates(graph: Graph, action: Action, subject: Item, excluded: Set<Item>): Item[] {
+  return similarItems(graph, subject, action.context.candidates, MOST_CANDIDATES, excluded);
 }

@@ -124,3 +124,19 @@ export async function historyOf(
     total: item.revision,
   };
 }
+
+/** For each part of an item whose present text came through a proposal, that proposal's batch. */
+export async function proposedParts(db: Database, projectId: string, item: Item): Promise<Map<string, string>> {
+  const partsIn = (alias: string) =>
+    sql.raw(`(jsonb_build_object('title', ${alias}.title, 'description', ${alias}.description) || ${alias}.fields)`);
+  const rows = await db.rows<{ key: string; batch_id: string }>(sql`
+    select part.key, writer.batch_id
+    from revisions present, jsonb_each(${partsIn('present')}) part, revisions writer
+    where present.project_id = ${projectId} and present.item_id = ${item.id} and present.revision = ${item.revision}
+      and writer.item_id = present.item_id and writer.source = 'proposal'
+      and writer.revision = 1 + coalesce((
+        select max(older.revision) from revisions older
+        where older.item_id = present.item_id and older.revision < present.revision
+          and ${partsIn('older')} -> part.key is distinct from part.value), 0)`);
+  return new Map(rows.map((row) => [row.key, row.batch_id]));
+}

@@ -1,6 +1,7 @@
 import { type Page, pageOf, type Window } from '../common/paging.ts';
+import { fold } from '../common/text.ts';
 import type { Graph } from './graph.ts';
-import { type Item, type Link, otherEnd } from './item.ts';
+import { type Item, type Link, otherEnd, textsOf } from './item.ts';
 import { byNumber, compareNumbers } from './number-order.ts';
 
 export interface Search {
@@ -45,6 +46,12 @@ export function linksInOrder(graph: Graph, item: Item): Link[] {
   return [...sorted(graph.linksFrom(item.id)), ...sorted(graph.linksTo(item.id))];
 }
 
-export const archivedItems = (graph: Graph): Item[] => graph.derived(sortArchived);
-
 const sortArchived = (graph: Graph) => [...graph.items()].filter((item) => item.archived).sort(byNumber);
+
+/** Archived items are not in the index, so they are matched by plain text. */
+export function archivedItems(graph: Graph, { query = '', type }: Search): Item[] {
+  const words = fold(query).split(/\s+/).filter(Boolean);
+  const holds = (item: Item) =>
+    words.every((word) => [item.number, ...textsOf(item)].some((text) => fold(text).includes(word)));
+  return graph.derived(sortArchived).filter((item) => (!type || item.type === type) && holds(item));
+}

@@ -15,15 +15,11 @@ import { withoutParameters } from '../db/failures.ts';
 import * as schema from '../db/schema/auth.ts';
 import { SIGNING_ALGORITHM } from './access-tokens.ts';
 import { isGrantLive } from './bearer.ts';
-import { AUTH_PATH, resourceOf } from './endpoints.ts';
+import { AUTH_PATH, CONSENT_PATH, OAUTH_ERROR_PATH, resourceOf, SIGN_IN_PATH } from './endpoints.ts';
 import { mendClientRequests, OFFLINE_ACCESS } from './oauth-leniency.ts';
 import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH, personById } from './people.ts';
 import { SCOPES } from './principal.ts';
 import { storedSecret } from './secrets.ts';
-
-export const SIGN_IN_PATH = '/sign-in';
-export const CONSENT_PATH = '/consent';
-export const OAUTH_ERROR_PATH = '/connection-error';
 
 const ACCESS_TOKEN_SECONDS = 15 * 60;
 const REFRESH_TOKEN_SECONDS = 60 * 24 * 3600;

@@ -19,7 +19,7 @@ export const COMPANY_CALLBACK_PATH = '/company/callback';
 
 /** Why someone was sent to the provider. */
 export type Errand =
-  { to: 'sign-in'; next: string } | { to: 'join'; invitation: string; name: string } | { to: 'link'; userId: string };
+  { to: 'sign-in'; next: string } | { to: 'join'; invitation: string } | { to: 'link'; userId: string };
 
 export interface CompanyIdentity {
   providerId: string;

@@ -1,4 +1,7 @@
 export const AUTH_PATH = '/api/auth';
+export const SIGN_IN_PATH = '/sign-in';
+export const CONSENT_PATH = '/consent';
+export const OAUTH_ERROR_PATH = '/connection-error';
 export const MCP_PATH = '/mcp';
 export const RESOURCE_METADATA_PATH = '/.well-known/oauth-protected-resource';
 

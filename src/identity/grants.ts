@@ -5,10 +5,10 @@ import { z } from 'zod';
 import { type Actor, audit } from '../audit/append.ts';
 import { Refusal } from '../common/errors.ts';
 import type { Page, Window } from '../common/paging.ts';
-import { isUuid, quote, sha256 } from '../common/text.ts';
+import { clip, isUuid, oneLine, quote, sha256 } from '../common/text.ts';
 import { parse, textUpTo } from '../common/validation.ts';
 import type { Database } from '../db/database.ts';
-import { oauthAccessToken, oauthConsent, oauthRefreshToken, user } from '../db/schema/auth.ts';
+import { oauthAccessToken, oauthClient, oauthConsent, oauthRefreshToken, user } from '../db/schema/auth.ts';
 import { grants } from '../db/schema/identity.ts';
 import { projects } from '../db/schema/projects.ts';
 import { type Role, roleAllows, SCOPES, type Scope } from './principal.ts';
@@ -49,6 +49,16 @@ export async function createGrant(db: Database, actor: Actor, input: NewGrant, c
       { event: 'token.created', subject: name, after: { id: grant.id, userId, scopes, expiresAt } },
     ]);
   });
+}
+
+/** What an OAuth client calls itself. */
+export async function clientName(db: Database, clientId: string): Promise<string> {
+  const [client] = await db.orm
+    .select({ name: oauthClient.name })
+    .from(oauthClient)
+    .where(eq(oauthClient.clientId, clientId));
+  if (client) return clip(oneLine(client.name ?? ''), 80) || 'An unnamed app';
+  throw new Refusal('not_found', 'This app is not registered here. Remove the connector in the app and add it again.');
 }
 
 const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };

@@ -53,9 +53,9 @@ export async function reconfigure(
   const before = { name: project.name, model: formerModel, context: project.context };
   const after = { name: change.name ?? project.name, model, context: change.context ?? project.context };
 
-  // Batches refer to actions, so one that a template leaves out is switched off rather than removed.
+  // Batches refer to actions, so one that a template leaves out gets a last version that retires it.
   const dropped = formerActions.filter((former) => !actions.some((action) => action.slug === former.slug));
-  const wanted = [...actions, ...dropped.map((action) => ({ ...action, active: false }))];
+  const wanted = [...actions, ...dropped.map((action) => ({ ...action, active: false, retired: true }))];
   const events = await saveActions(db, project.id, actor, formerActions, wanted);
   if (canonicalJson(before) !== canonicalJson(after)) {
     events.unshift({ event: 'project.changed', subject: project.key, before, after });

@@ -33,8 +33,7 @@ export async function loadProject(db: Database, id: string): Promise<Project> {
     .where(eq(actionVersions.projectId, id))
     .orderBy(actionVersions.slug, desc(actionVersions.version));
   const typeRank = (action: Action) => record.model.itemTypes.findIndex((type) => type.slug === action.sourceItemType);
-  // An action whose type has left the template keeps its history but is no longer part of the project.
-  const actions = latest.map(toAction).filter((action) => typeRank(action) >= 0);
+  const actions = latest.map(toAction).filter((action) => !('retired' in action));
   return new Project(
     record,
     actions.sort((a, b) => typeRank(a) - typeRank(b)),

@@ -103,6 +103,7 @@ export const actionSchema = z.strictObject({
     .strictObject({
       follow: z.array(z.array(step).min(1).max(4)).max(12).default([]),
       candidates: slugs.default([]),
+      background: slugs.default([]),
       include: z.array(z.enum(['wording', 'suspect-links'])).default([]),
       budget: z.int().min(4000).max(15_000).default(12_000),
     })

@@ -112,7 +112,7 @@ function unknownNames({ itemTypes, linkTypes, rules, actions, risk, traceMatrix 
   }
   for (const { slug, sourceItemType, context, proposes } of actions) {
     const place = `action ${slug}`;
-    types(place, [sourceItemType, ...context.candidates, ...proposes.items]);
+    types(place, [sourceItemType, ...context.candidates, ...context.background, ...proposes.items]);
     links(place, [...context.follow.flat().map((step) => step.link), ...proposes.links, ...proposes.removeLinks]);
     if (proposes.updates === 'subject') fieldsOf(sourceItemType)(place, proposes.updateFields ?? []);
   }

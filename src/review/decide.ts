@@ -1,9 +1,11 @@
 // A person's decisions on proposals. Each takes the project's lock, so of two that race, exactly one finds it pending.
-import { type AuditEvent, audit, canonicalJson } from '../audit/append.ts';
-import { Refusal } from '../common/errors.ts';
+import { type AuditEvent, audit } from '../audit/append.ts';
+import { attempt, Refusal } from '../common/errors.ts';
 import { listed } from '../common/text.ts';
 import { applyPlan } from '../graph/apply.ts';
+import { sameContent } from '../graph/content.ts';
 import type { Graph } from '../graph/graph.ts';
+import type { Plan } from '../graph/plan.ts';
 import type { Workspace } from '../graph/workspace.ts';
 import { requirePermission } from '../identity/principal.ts';
 import { changedSince, dependentsOf, type Proposal, prerequisitesOf, type Status } from '../proposals/batch.ts';
@@ -30,6 +32,8 @@ export interface Decided {
   /** Those selected, and then those that had to follow. */
   chosen: Proposal[];
   following: Proposal[];
+  /** The numbers that new items received. */
+  created?: string[];
 }
 
 type Decision = (graph: Graph, batch: LoadedBatch, chosen: Proposal[]) => Promise<Decided> | Decided;
@@ -85,62 +89,72 @@ function expect(batch: LoadedBatch, position: number, status: Status): Proposal 
 const others = (chosen: Proposal[], found: Proposal[], status: Status) =>
   [...new Set(found)].filter((proposal) => proposal.status === status && !chosen.includes(proposal));
 
+function requireUpToDate(graph: Graph, proposals: Proposal[], confirmed: Record<string, number>): void {
+  const changed = new Set(proposals.flatMap((proposal) => changedSince(graph, proposal)));
+  const unconfirmed = [...changed].filter((item) => confirmed[item.id] !== item.revision).map((item) => item.number);
+  if (unconfirmed.length) {
+    throw new Refusal(
+      'outdated',
+      `This is outdated: ${listed(unconfirmed)} changed after it was proposed. Read the new text, then confirm or dismiss it.`,
+    );
+  }
+  for (const proposal of proposals)
+    if (changedSince(graph, proposal).length) proposal.reason = 'Confirmed against newer text.';
+}
+
+/** The proposal in the reviewer's wording, or null if that comes to the same as the model's. */
+function reworded(graph: Graph, batch: Proposal[], proposal: Proposal, edit: Acceptance['edit']): Proposal['edited'] {
+  if (!edit || isLink(proposal.descriptor)) return null;
+  const outcome = (edited: Proposal['edited']) =>
+    stage(graph, batch, [{ ...proposal, edited }]).results.get(proposal.id);
+  const mine = outcome({ ...proposal.descriptor, ...edit });
+  const theirs = attempt(() => outcome(null)?.item);
+  const same = mine?.item && theirs && !(theirs instanceof Refusal) && sameContent(mine.item, theirs);
+  return same ? null : (mine?.descriptor ?? null);
+}
+
+/** What comes through a batch does not make the rest of it outdated, but a later change to its new items does. */
+function advanceBases(batch: Proposal[], accepted: Proposal[], plan: Plan): void {
+  const rest = batch.filter((proposal) => proposal.status !== 'accepted' && !accepted.includes(proposal));
+  for (const { before, after } of plan.itemChanges.values()) {
+    for (const { basis } of rest) if (before && basis[after.id] === before.revision) basis[after.id] = after.revision;
+  }
+  for (const proposal of accepted) {
+    for (const link of dependentsOf(rest, proposal)) link.basis[proposal.newItemId as string] = 1;
+  }
+}
+
 /** Accepts proposals, and with a link the new items at its ends. */
 export function accept(workspace: Workspace, { edit, confirmed = {}, ...selection }: Acceptance): Promise<Decided> {
-  return decide(workspace, selection, 'pending', 'accepted', async (graph, batch, chosen) => {
+  return decide(workspace, selection, 'pending', 'accepted', async (graph, { id: batchId, proposals }, chosen) => {
     const following = others(
       chosen,
-      chosen.flatMap((each) => prerequisitesOf(batch.proposals, each)),
+      chosen.flatMap((each) => prerequisitesOf(proposals, each)),
       'pending',
     );
     const all = [...chosen, ...following];
-    const changed = new Set(all.flatMap((proposal) => changedSince(graph, proposal)));
-    const unconfirmed = [...changed].filter((item) => confirmed[item.id] !== item.revision).map((item) => item.number);
-    if (unconfirmed.length) {
-      throw new Refusal(
-        'outdated',
-        `This is outdated: ${listed(unconfirmed)} changed after it was proposed. Read the new text, then confirm or dismiss it.`,
-      );
-    }
+    requireUpToDate(graph, all, confirmed);
     const [first] = chosen;
-    if (edit && first && !isLink(first.descriptor)) first.edited = { ...first.descriptor, ...edit };
+    if (first) first.edited = reworded(graph, proposals, first, edit);
 
-    const { plan, results } = stage(graph, batch.proposals, all);
-    if (first?.edited) {
-      const unedited = stage(graph, batch.proposals, [{ ...first, edited: null }]).results.get(first.id)?.item;
-      const [mine, theirs] = [results.get(first.id)?.item, unedited].map((item) =>
-        canonicalJson([item?.title, item?.description, item?.fields]),
-      );
-      if (mine === theirs) first.edited = null;
-    }
+    const { plan, results } = stage(graph, proposals, all);
+    const itemReasons = new Map<string, string>();
     for (const proposal of all) {
-      const item = results.get(proposal.id)?.item;
-      if (changedSince(graph, proposal).length) proposal.reason = 'Confirmed against newer text.';
+      const { item } = results.get(proposal.id) ?? {};
       if (!item) continue;
-      if (proposal.descriptor.op === 'create_item') proposal.newItemId = item.id;
-      for (const link of dependentsOf(batch.proposals, proposal)) link.basis[item.id] = item.revision;
+      if (proposal.newType) proposal.newItemId = item.id;
+      itemReasons.set(item.id, `${proposal.edited ? 'Edited by the reviewer. ' : ''}${proposal.descriptor.rationale}`);
     }
-    // A change that comes through a batch does not make the rest of that batch outdated.
-    for (const { before, after } of plan.itemChanges.values()) {
-      for (const { basis } of batch.proposals.filter((each) => each.status !== 'accepted' && !all.includes(each))) {
-        if (before && basis[after.id] === before.revision) basis[after.id] = after.revision;
-      }
-    }
-    const itemNotes = new Map(
-      all.flatMap(({ id, descriptor, edited }) => {
-        const item = results.get(id)?.item;
-        return item ? [[item.id, `${edited ? 'Edited by the reviewer. ' : ''}${descriptor.rationale}`] as const] : [];
-      }),
-    );
-    const cause = {
+    advanceBases(proposals, all, plan);
+    await applyPlan(workspace.db, plan, {
       actor: workspace.principal,
       source: 'proposal',
-      batchId: batch.id,
+      batchId,
       reason: 'Accepted proposal',
-      itemReasons: itemNotes,
-    } as const;
-    await applyPlan(workspace.db, plan, cause);
-    return { chosen, following };
+      itemReasons,
+    });
+    const created = [...plan.itemChanges.values()].flatMap(({ before, after }) => (before ? [] : after.number));
+    return { chosen, following, created };
   });
 }
 

@@ -1,0 +1,27 @@
+import type { Readable, Writable } from 'node:stream';
+import type { Command } from 'commander';
+import type { Installation } from '../operations/services.ts';
+
+/** A command's channels, wherever it runs. Files are always read and written by the process that the user started. */
+export interface Terminal {
+  /** A result, for stdout. */
+  print(text: string): void;
+  /** Anything else, for stderr. */
+  note(text: string): void;
+  input: Readable;
+  output: Writable;
+}
+
+/** A command that needs the database. It runs in this process, or in the server that holds the embedded one. */
+export interface DatabaseCommand<Args = never> {
+  /** Its words on the command line. */
+  name: string;
+  description: string;
+  /** Declares its arguments and options, which reach `run` as one object. */
+  declare(command: Command): unknown;
+  reads?(args: Args): string | undefined;
+  writes?(args: Args): { path: string; secret?: boolean };
+  run(args: Args, installation: Installation, terminal: Terminal): Promise<void>;
+}
+
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];

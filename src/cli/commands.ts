@@ -1,0 +1,16 @@
+import type { DatabaseCommand } from './command.ts';
+import { importCommand } from './import.ts';
+import { projectCreate, projectList } from './project.ts';
+import { tokenCreate, tokenList, tokenRevoke } from './token.ts';
+import { userInvite, userReset } from './user.ts';
+
+export const COMMANDS: DatabaseCommand[] = [
+  projectCreate,
+  projectList,
+  tokenCreate,
+  tokenList,
+  tokenRevoke,
+  userInvite,
+  userReset,
+  importCommand,
+];

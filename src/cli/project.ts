@@ -1,0 +1,31 @@
+import { buffer } from 'node:stream/consumers';
+import { OPERATOR } from '../audit/append.ts';
+import { createProject } from '../projects/configure.ts';
+import { listProjects } from '../projects/repository.ts';
+import { defaultTemplate, readTemplate } from '../projects/template.ts';
+import type { DatabaseCommand } from './command.ts';
+
+export const projectCreate: DatabaseCommand<{ key: string; name?: string; template?: string }> = {
+  name: 'project create',
+  description: 'create a project',
+  declare: (command) =>
+    command
+      .argument('<key>', 'a short name for URLs and commands, such as "pump"')
+      .option('--name <name>', "the product's name")
+      .option('--template <file>', 'a YAML or JSON template, instead of the default'),
+  reads: ({ template }) => template,
+  async run({ key, name, template: file }, { db, publicUrl }, terminal) {
+    const template = file ? readTemplate(await buffer(terminal.input)) : defaultTemplate();
+    await createProject(db, OPERATOR, { key, name, template });
+    terminal.print(`${publicUrl}/p/${key}`);
+  },
+};
+
+export const projectList: DatabaseCommand<unknown> = {
+  name: 'project list',
+  description: 'list the projects',
+  declare: () => {},
+  async run(_args, { db }, terminal) {
+    for (const { key, name } of await listProjects(db)) terminal.print(`${key}\t${name}`);
+  },
+};

@@ -1,0 +1,36 @@
+#!/usr/bin/env node
+import { createProgram } from './cli/program.ts';
+import { readSettings } from './config.ts';
+import { refusalFor, withoutParameters } from './db/failures.ts';
+import { resourceOf } from './identity/endpoints.ts';
+
+function fail(error: unknown): void {
+  console.error('tracegate:', refusalFor(error)?.message ?? withoutParameters(error));
+  process.exitCode = 1;
+}
+
+async function serve({ demo }: { demo: boolean }): Promise<void> {
+  const settings = readSettings();
+  // Loaded here, so that the other commands start without the web app.
+  const { startServer } = await import('./server.ts');
+  const onDatabaseStopped = (reason: Error) => {
+    fail(reason);
+    // Calls in flight get a moment to report the same reason.
+    setTimeout(() => process.exit(), 200);
+  };
+  const server = await startServer(settings, { demo, onDatabaseStopped });
+  const { publicUrl } = server.services;
+  for (const signal of ['SIGTERM', 'SIGINT'])
+    process.once(signal, () =>
+      server
+        .stop()
+        .catch(fail)
+        .finally(() => process.exit()),
+    );
+  const setup = server.setupLink
+    ? `\n\nOpen this one-time set-up link within 24 hours to create the first administrator:\n  ${server.setupLink}`
+    : '';
+  console.log(`Tracegate is ready.\n  Web app: ${publicUrl}\n  MCP URL: ${resourceOf(publicUrl)}${setup}`);
+}
+
+await createProgram(readSettings, serve).parseAsync().catch(fail);

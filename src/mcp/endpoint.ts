@@ -1,0 +1,65 @@
+import { promisify } from 'node:util';
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { type AuthInfo, createMcpHandler, PARSE_ERROR } from '@modelcontextprotocol/server';
+import express, { type RequestHandler, type Response } from 'express';
+import { explain } from '../operations/failures.ts';
+import type { Services } from '../operations/services.ts';
+import { admit, authenticate } from './gate.ts';
+import { createServer, type Exchange } from './server.ts';
+
+const MAX_BODY_BYTES = 1024 * 1024;
+const SERVER_ERROR = -32000;
+
+const readJson = promisify(express.json({ limit: MAX_BODY_BYTES, strict: false }));
+
+export function sendRpcError(res: Response, status: number, message: string, code = SERVER_ERROR): void {
+  res.status(status).json({ jsonrpc: '2.0', id: null, error: { code, message } });
+}
+
+/** Express would answer a bad body with a web page. */
+function refuseBody(res: Response, { status, message }: { status?: number; message: string }): void {
+  if (status === 413)
+    sendRpcError(
+      res,
+      413,
+      `The request is too large: the limit is ${MAX_BODY_BYTES} bytes. Send fewer or shorter descriptors. Nothing was saved.`,
+    );
+  else
+    sendRpcError(
+      res,
+      status ?? 400,
+      `Parse error: the body is not valid JSON (${message}). Nothing was saved.`,
+      PARSE_ERROR,
+    );
+}
+
+/** The stateless MCP endpoint, for both protocol revisions. */
+export function mcpEndpoint(services: Services): RequestHandler {
+  const serve = toNodeHandler(
+    createMcpHandler(({ authInfo, era }) => createServer(services, authInfo?.extra?.exchange as Exchange, era)),
+  );
+
+  return async (req, res) => {
+    const { requestId } = res.locals;
+    try {
+      const bearer = await authenticate(services, req, res);
+      if (!bearer) return;
+      if (req.method !== 'POST')
+        return sendRpcError(
+          res.set('Allow', 'POST'),
+          405,
+          'Method not allowed: this endpoint is stateless, so use POST.',
+        );
+      const unreadable = await readJson(req, res).catch((error: Error) => error);
+      if (unreadable) return refuseBody(res, unreadable);
+      if (!(await admit(services, bearer, req.body, res))) return;
+      const exchange: Exchange = { principal: bearer.principal, requestId };
+      const auth: AuthInfo = { token: '', clientId: bearer.grantId, scopes: [], extra: { exchange } };
+      await serve(Object.assign(req, { auth }), res, req.body);
+    } catch (error) {
+      const { status, message, retryAfterSeconds } = explain(services.log, error, requestId);
+      if (retryAfterSeconds) res.set('Retry-After', String(retryAfterSeconds));
+      sendRpcError(res, status, message);
+    }
+  };
+}

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { pageOf } from '../../common/paging.ts';
+import { cursorArgument, jsonSize, presented, RESULT_BYTES, windowOf } from '../shapes.ts';
+import { defineTool } from '../tool.ts';
+
+const texts = z.array(z.string());
+const scale = z.array(z.object({ value: z.string(), meaning: z.string() }));
+
+export const getProject = defineTool({
+  name: 'get_project',
+  title: 'Get the project',
+  scope: 'read',
+  effect: 'reads',
+  description: `Describes the one project that this connection belongs to: the product's intended use, users, environment, standards and glossary; the item types with their fields and counts; the link types; and the risk scales with the acceptability matrix. Use it to answer questions about the project, or before proposing without a brief. A brief already holds what it needs from here. A long glossary continues at nextCursor.`,
+  input: { cursor: cursorArgument },
+  output: {
+    key: z.string(),
+    name: z.string(),
+    sample: z.boolean(),
+    cautions: texts,
+    context: z.object({
+      intendedUse: z.string(),
+      users: z.string(),
+      environment: z.string(),
+      standards: texts,
+      glossary: z.array(z.object({ term: z.string(), meaning: z.string() })),
+    }),
+    itemTypes: z.array(
+      z.object({
+        slug: z.string(),
+        name: z.string(),
+        prefix: z.string(),
+        count: z.int(),
+        fields: z.array(z.object({ key: z.string(), label: z.string(), choices: texts.optional() })),
+      }),
+    ),
+    linkTypes: z.array(z.object({ slug: z.string(), from: texts, to: texts })),
+    riskScales: z
+      .object({ severity: scale, probability: scale, acceptable: z.record(z.string(), texts), confirmed: z.boolean() })
+      .optional(),
+    glossaryTotal: z.int(),
+    nextCursor: z.string().optional(),
+  },
+  handler({ cursor }, { workspace: { graph } }) {
+    const { project } = graph;
+    const { key, name, sample, cautions, model } = project;
+    const { matrixConfirmed, glossary, ...context } = project.context;
+    const everyType = model.itemTypes.map((type) => type.slug);
+    const structure = {
+      itemTypes: model.itemTypes.map((type) => ({
+        slug: type.slug,
+        name: type.name,
+        prefix: type.prefix,
+        count: graph.inOrder(type.slug).length,
+        fields: type.fields.map((field) => ({ key: field.key, label: field.label, choices: project.choicesOf(field) })),
+      })),
+      linkTypes: model.linkTypes.map(({ slug, from, to, general }) =>
+        general ? { slug, from: everyType, to: everyType } : { slug, from, to },
+      ),
+      riskScales: model.risk && {
+        severity: model.risk.severity,
+        probability: model.risk.probability,
+        acceptable: model.risk.acceptable,
+        confirmed: matrixConfirmed,
+      },
+    };
+    const window = windowOf({ cursor, limit: glossary.length });
+    const { rows, paging } = presented(
+      pageOf(glossary, window),
+      window,
+      (entry) => entry,
+      RESULT_BYTES - jsonSize([context, structure]),
+    );
+    return {
+      key,
+      name,
+      sample,
+      cautions,
+      context: { ...context, glossary: rows },
+      ...structure,
+      glossaryTotal: paging.total,
+      nextCursor: paging.nextCursor,
+    };
+  },
+});

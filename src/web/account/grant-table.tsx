@@ -1,0 +1,49 @@
+import type { Page, Window } from '../../common/paging.ts';
+import type { ListedGrant } from '../../identity/grants.ts';
+import { PostButton } from '../ui/forms.tsx';
+import { PagedTable, Tag, Time } from '../ui/parts.tsx';
+
+interface Props {
+  page: Page<ListedGrant>;
+  window: Window;
+  /** Whether to show each grant's project or its owner. */
+  by: 'Project' | 'Owner';
+  revokePath: string;
+}
+
+function Expiry({ expiresAt }: ListedGrant) {
+  if (!expiresAt) return <>When unused</>;
+  return expiresAt < new Date() ? <Tag tone="warn">Expired</Tag> : <Time at={expiresAt} />;
+}
+
+export const GrantTable = ({ page, window, by, revokePath }: Props) => (
+  <PagedTable
+    page={page}
+    window={window}
+    name="tokens"
+    empty="No connected apps or API tokens."
+    columns={[
+      [
+        'Name',
+        (grant) => (
+          <>
+            {grant.name} <Tag>{grant.clientId ? 'App' : 'Token'}</Tag>
+          </>
+        ),
+      ],
+      [by, (grant) => (by === 'Project' ? grant.projectKey : grant.email)],
+      ['Scopes', (grant) => grant.scopes.join(', ')],
+      ['Last used', ({ lastUsedAt }) => (lastUsedAt ? <Time at={lastUsedAt} /> : 'Never'), 'tight'],
+      ['Expires', (grant) => <Expiry {...grant} />, 'tight'],
+      [
+        'Revoke',
+        ({ id, name }) => (
+          <PostButton action={revokePath} values={{ id }} tone="danger" aria-label={`Revoke ${name}`}>
+            Revoke
+          </PostButton>
+        ),
+        'controls',
+      ],
+    ]}
+  />
+);

@@ -1,0 +1,52 @@
+// Our forms reach better-auth from the server side. Its own sign-in and account URLs are not exposed at all.
+import { Refusal } from '../common/errors.ts';
+import { AUTH_PATH } from '../identity/endpoints.ts';
+import { type Person, personById } from '../identity/people.ts';
+import type { Visit } from './visit.ts';
+
+type Exchange = Pick<Visit, 'req' | 'res' | 'services'>;
+
+function forwardCookies({ res }: Exchange, headers: Headers): void {
+  for (const cookie of headers.getSetCookie()) res.append('Set-Cookie', cookie);
+}
+
+/** Calls an endpoint as this browser, passes its cookies on, and turns its failure into a refusal. */
+export async function callAuth<Result>(exchange: Exchange, path: string, body: object): Promise<Result> {
+  const { auth, publicUrl } = exchange.services;
+  const headers = {
+    cookie: exchange.req.headers.cookie ?? '',
+    origin: publicUrl,
+    'content-type': 'application/json',
+    accept: 'application/json',
+  };
+  const response = await auth.handler(
+    new Request(publicUrl + AUTH_PATH + path, { method: 'POST', headers, body: JSON.stringify(body) }),
+  );
+  forwardCookies(exchange, response.headers);
+  if (response.status >= 500) throw new Error(`better-auth answered ${path} with ${response.status}`);
+  const result = await response.json();
+  if (response.ok) return result;
+  throw new Refusal(
+    'sign_in_failed',
+    `${String(result.message ?? result.error_description ?? 'This request has expired. Start again').replace(/\.$/, '')}.`,
+  );
+}
+
+export async function startSession(exchange: Exchange, person: Person): Promise<void> {
+  if (person.deactivatedAt)
+    throw new Refusal('forbidden', 'This account is deactivated. Ask an instance administrator.');
+  const { headers } = await exchange.services.auth.api.startSession({
+    body: { userId: person.id },
+    returnHeaders: true,
+  });
+  forwardCookies(exchange, headers);
+}
+
+/** Whoever the session cookie belongs to. A bearer token means nothing here. */
+export async function signedInPerson({ req, services }: Exchange): Promise<Person | undefined> {
+  if (!req.headers.cookie) return undefined;
+  const headers = new Headers({ cookie: req.headers.cookie });
+  const session = await services.auth.api.getSession({ headers, query: { disableRefresh: true } });
+  const person = session ? await personById(services.db, session.user.id) : undefined;
+  return person?.deactivatedAt ? undefined : person;
+}

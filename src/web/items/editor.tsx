@@ -1,0 +1,89 @@
+import { differences, NO_CONTENT } from '../../graph/content.ts';
+import { revisionAt } from '../../graph/repository.ts';
+import { createItem, editItem } from '../../review/edit.ts';
+import { itemPath, projectPath, withQuery } from '../paths.ts';
+import { get, post, redirect } from '../route.ts';
+import { Differences } from '../ui/diff.tsx';
+import { Form, Input, LinkButton, Submit, TextArea } from '../ui/forms.tsx';
+import { ItemFields, postedEdit } from '../ui/item.tsx';
+import { Page } from '../ui/layout.tsx';
+import { Callout, Tabs } from '../ui/parts.tsx';
+import type { ProjectVisit } from '../visit.ts';
+
+const Reason = () => (
+  <Input name="reason" label="Reason for the change" hint="It goes into the item's history and the audit record." />
+);
+
+function newItemPage({ workspace, query }: ProjectVisit) {
+  const { project } = workspace.graph;
+  const types = project.model.itemTypes;
+  const type = project.itemType(query.get('type') || (types[0]?.slug ?? ''));
+  const pathFor = (slug: string) => withQuery(projectPath(workspace, '/new-item'), { type: slug });
+  return (
+    <Page title="New item" section="Items">
+      <Tabs label="Item type" current={type.name} tabs={types.map(({ slug, name }) => [name, pathFor(slug)])} />
+      <Form action={pathFor(type.slug)} class="stack panel">
+        <ItemFields type={type} content={NO_CONTENT} />
+        <Reason />
+        <Submit>Create {type.name.toLowerCase()}</Submit>
+      </Form>
+    </Page>
+  );
+}
+
+async function create({ workspace, query, form }: ProjectVisit) {
+  const item = await createItem(workspace, query.get('type'), postedEdit(form), form.get('reason'));
+  return redirect(itemPath(workspace, item), `Created ${item.number}.`);
+}
+
+/** After a refusal for a stale revision this shows what the other person changed, and saving again overrules them. */
+async function editPage({ workspace, param, form, refusal }: ProjectVisit) {
+  const { db, graph } = workspace;
+  const item = graph.require(param('item'));
+  const type = graph.project.itemType(item.type);
+  const seen = Number.parseInt(form.get('revision').slice(0, 9), 10);
+  const started =
+    refusal?.code === 'outdated' && seen ? await revisionAt(db, graph.project.id, item.id, seen) : undefined;
+  return (
+    <Page title={`Edit ${item.number}`} section="Items">
+      {started && (
+        <Callout tone="warn">
+          <p>This is what they changed. Your text is kept below: carry their change into it, then save again.</p>
+          <Differences changes={differences(type, started, item)} />
+        </Callout>
+      )}
+      <Form action={itemPath(workspace, item, '/edit')} class="stack panel" values={{ revision: item.revision }}>
+        <ItemFields type={type} content={item} />
+        <div class="field-grid">
+          {Object.entries(item.extra).map(([name, value]) => (
+            <TextArea name={`extra.${name}`} label={`${name} (imported)`} value={value} rows={2} />
+          ))}
+        </div>
+        <Reason />
+        <div class="row">
+          <Submit>Save</Submit>
+          <LinkButton href={itemPath(workspace, item)}>Cancel</LinkButton>
+        </div>
+      </Form>
+    </Page>
+  );
+}
+
+async function save({ workspace, param, form }: ProjectVisit) {
+  const item = workspace.graph.require(param('item'));
+  const edit = { ...postedEdit(form), extra: form.under('extra.') };
+  const changed = await editItem(
+    workspace,
+    { item: item.id, revision: Number(form.get('revision')) },
+    edit,
+    form.get('reason'),
+  );
+  return redirect(itemPath(workspace, item), changed ? 'Saved.' : 'Nothing was changed.');
+}
+
+export const itemEditorRoutes = [
+  get('/p/:key/new-item', 'decide', newItemPage),
+  post('/p/:key/new-item', 'decide', create, newItemPage),
+  get('/p/:key/items/:item/edit', 'decide', editPage),
+  post('/p/:key/items/:item/edit', 'decide', save, editPage),
+];

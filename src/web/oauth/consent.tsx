@@ -1,0 +1,135 @@
+import { randomUUID } from 'node:crypto';
+import { Refusal } from '../../common/errors.ts';
+import { clip } from '../../common/text.ts';
+import { grantBeingApproved } from '../../identity/auth.ts';
+import { CONSENT_PATH, OAUTH_ERROR_PATH } from '../../identity/endpoints.ts';
+import { clientName, createGrant } from '../../identity/grants.ts';
+import { membershipIn, membershipsOf } from '../../identity/members.ts';
+import { OFFLINE_ACCESS } from '../../identity/oauth-leniency.ts';
+import { roleAllows, SCOPES } from '../../identity/principal.ts';
+import { callAuth } from '../auth-bridge.ts';
+import { get, post, redirect } from '../route.ts';
+import { Check, Form, Select, Submit } from '../ui/forms.tsx';
+import { Dialog } from '../ui/layout.tsx';
+import { Callout, Facts } from '../ui/parts.tsx';
+import type { PersonVisit, Visit } from '../visit.ts';
+
+const asksToGenerate = ({ query }: Visit) => query.get('scope').split(' ').includes('generate');
+
+async function consentPage(visit: PersonVisit) {
+  const {
+    services: { db },
+    query,
+    person,
+  } = visit;
+  const name = await clientName(db, query.get('client_id'));
+  const memberships = await membershipsOf(db, person);
+  const target = URL.parse(query.get('redirect_uri'));
+  const local = !target?.protocol.startsWith('http') || /^(localhost|127\.|\[::1\])/.test(target.hostname);
+  const publisher = URL.parse(query.get('client_id'))?.host;
+  const mayGenerate = asksToGenerate(visit) && memberships.some(({ role }) => roleAllows(role, 'generate'));
+  return (
+    <Dialog title={`Connect ${name}?`}>
+      <Facts
+        facts={[
+          ['Acts as', `${person.name} (${person.email})`],
+          [
+            'Returns you to',
+            <>
+              <code>{query.get('redirect_uri')}</code>
+              {local && ' (an app on this computer)'}
+            </>,
+          ],
+          ['Published by', publisher ?? 'Unverified: the app chose this name itself'],
+        ]}
+      />
+      {memberships.length === 0 && (
+        <Callout tone="warn">You are not a member of any project yet. Ask a project admin for an invitation.</Callout>
+      )}
+      <Form action={`${CONSENT_PATH}?${query.params}`}>
+        {memberships.length > 0 && (
+          <>
+            <Select
+              name="project"
+              label="Project"
+              choices={memberships.map(({ key, name: project, role }) => [key, `${project} (${role})`])}
+            />
+            <fieldset>
+              <legend>Access</legend>
+              {mayGenerate && (
+                <Check
+                  type="radio"
+                  name="access"
+                  value="generate"
+                  label="Read, and propose changes for review"
+                  checked
+                />
+              )}
+              <Check type="radio" name="access" value="read" label="Read only" checked={!mayGenerate} />
+            </fieldset>
+            <p class="muted">
+              It can never accept a proposal or edit an item, and never do more than your role allows. Continue only if
+              you have just asked this app to connect.
+            </p>
+          </>
+        )}
+        <div class="row">
+          {memberships.length > 0 && (
+            <Submit name="decision" value="allow">
+              Allow
+            </Submit>
+          )}
+          <Submit tone="plain" name="decision" value="deny">
+            Deny
+          </Submit>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
+
+async function decide(visit: PersonVisit) {
+  const {
+    services: { db },
+    query,
+    form,
+    person,
+  } = visit;
+  const answer = (body: object) =>
+    callAuth<{ url: string }>(visit, '/oauth2/consent', { ...body, oauth_query: String(query.params) });
+  if (form.get('decision') !== 'allow') return redirect((await answer({ accept: false })).url);
+
+  const { projectId, role } = await membershipIn(db, person, form.get('project'));
+  const generates = form.get('access') === 'generate' && asksToGenerate(visit) && roleAllows(role, 'generate');
+  const scopes = generates ? [...SCOPES] : ['read'];
+  const [id, clientId] = [randomUUID(), query.get('client_id')];
+  const { url } = await grantBeingApproved.run(id, () =>
+    answer({ accept: true, scope: [...scopes, OFFLINE_ACCESS].join(' ') }),
+  );
+  await createGrant(
+    db,
+    person,
+    { userId: person.id, projectId, role, name: await clientName(db, clientId), scopes },
+    { id, clientId },
+  );
+  return redirect(url);
+}
+
+/** Shown when a request is so wrong that it is unsafe to send the browser back to the client. */
+function connectionError({ query }: Visit): never {
+  const cause = clip(query.get('error').replace(/[^a-z_]/g, ''), 40);
+  const advice =
+    cause === 'invalid_redirect'
+      ? 'It asked to be sent to an address that it had not registered.'
+      : 'It is not registered here, or its request was malformed.';
+  throw new Refusal(
+    'invalid_input',
+    `The app could not be connected (${cause}). ${advice} Remove the connector in the app and add it again.`,
+  );
+}
+
+export const consentRoutes = [
+  get(CONSENT_PATH, 'signed-in', consentPage),
+  post(CONSENT_PATH, 'signed-in', decide, consentPage),
+  get(OAUTH_ERROR_PATH, 'anyone', connectionError),
+];

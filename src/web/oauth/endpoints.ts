@@ -1,0 +1,70 @@
+// The OAuth URLs that clients call. Only these parts of better-auth are reachable from outside.
+import cors from 'cors';
+import express, { type ErrorRequestHandler, type Request, type RequestHandler, Router } from 'express';
+import { AUTH_PATH, issuerOf, MCP_PATH, RESOURCE_METADATA_PATH, resourceOf } from '../../identity/endpoints.ts';
+import { SCOPES } from '../../identity/principal.ts';
+import { explain } from '../../operations/failures.ts';
+import type { Services } from '../../operations/services.ts';
+
+const SERVER_METADATA_PATH = '/.well-known/oauth-authorization-server';
+
+/** better-auth advertises these, but they are not exposed here, or would give tokens that /mcp refuses. */
+const NOT_OFFERED = /^(introspection_|dpop_|backchannel_)/;
+
+export function oauthEndpoints({ auth, publicUrl, limits, log }: Services): Router {
+  // The URL is rebuilt on PUBLIC_URL, so that no header of the request or a proxy can influence an answer.
+  function ask(req: Request, path = req.originalUrl): Promise<Response> {
+    const passed = ['authorization', 'content-type', ...(req.method === 'GET' ? ['cookie'] : [])];
+    const headers = passed.flatMap((name): [string, string][] =>
+      req.get(name) ? [[name, req.get(name) as string]] : [],
+    );
+    return auth.handler(
+      new Request(publicUrl + path, {
+        method: req.method,
+        headers,
+        body: req.method === 'POST' ? req.body : undefined,
+      }),
+    );
+  }
+
+  const relay: RequestHandler = async (req, res) => {
+    await (req.path.endsWith('/register') ? limits.registrations : limits.oauthRequests).take(String(req.ip));
+    const response = await ask(req);
+    for (const [name, value] of response.headers) res.append(name, value);
+    res.status(response.status).end(Buffer.from(await response.arrayBuffer()));
+  };
+
+  const serverMetadata: RequestHandler = async (_req, res) => {
+    const response = await auth.handler(new Request(publicUrl + AUTH_PATH + SERVER_METADATA_PATH));
+    res.json(Object.fromEntries(Object.entries(await response.json()).filter(([key]) => !NOT_OFFERED.test(key))));
+  };
+
+  const resourceMetadata: RequestHandler = (_req, res) => {
+    res.json({
+      resource: resourceOf(publicUrl),
+      resource_name: 'Tracegate',
+      authorization_servers: [issuerOf(publicUrl)],
+      scopes_supported: SCOPES,
+      bearer_methods_supported: ['header'],
+    });
+  };
+
+  const failure: ErrorRequestHandler = (error, _req, res, _next) => {
+    const { status, message, retryAfterSeconds } = error.expose ? error : explain(log, error, res.locals.requestId);
+    if (retryAfterSeconds) res.set('Retry-After', String(retryAfterSeconds));
+    const code =
+      status === 429 || status === 503 ? 'temporarily_unavailable' : status < 500 ? 'invalid_request' : 'server_error';
+    res.status(status).json({ error: code, error_description: message });
+  };
+
+  const posts = ['token', 'register', 'revoke'].map((name) => `${AUTH_PATH}/oauth2/${name}`);
+  const serverPaths = [SERVER_METADATA_PATH, SERVER_METADATA_PATH + AUTH_PATH, AUTH_PATH + SERVER_METADATA_PATH];
+  const resourcePaths = [RESOURCE_METADATA_PATH, RESOURCE_METADATA_PATH + MCP_PATH];
+  return Router()
+    .all([...serverPaths, ...resourcePaths, ...posts, `${AUTH_PATH}/jwks`], cors())
+    .get(serverPaths, serverMetadata)
+    .get(resourcePaths, resourceMetadata)
+    .get([`${AUTH_PATH}/oauth2/authorize`, `${AUTH_PATH}/jwks`], relay)
+    .post(posts, express.raw({ type: () => true, limit: '64kb' }), relay)
+    .use(failure);
+}

@@ -1,0 +1,77 @@
+import express, { type ErrorRequestHandler, Router } from 'express';
+import { Refusal } from '../common/errors.ts';
+import { packagePath } from '../common/package.ts';
+import type { Services } from '../operations/services.ts';
+import { accountRoutes } from './account/account.tsx';
+import { secondFactorRoutes } from './account/second-factor.tsx';
+import { actionRoutes } from './actions/actions.tsx';
+import { actionEditorRoutes } from './actions/editor.tsx';
+import { adminRoutes } from './admin/admin.tsx';
+import { batchRoutes } from './changes/batch.tsx';
+import { inboxRoutes } from './changes/inbox.tsx';
+import { dispatch, sendFailure, visitOf } from './dispatch.tsx';
+import { homeRoutes } from './home/home.tsx';
+import { itemEditorRoutes } from './items/editor.tsx';
+import { itemRoutes } from './items/item.tsx';
+import { itemListRoutes } from './items/list.tsx';
+import { memberRoutes } from './members/members.tsx';
+import { consentRoutes } from './oauth/consent.tsx';
+import { get, type Route } from './route.ts';
+import { runRoutes } from './run/run.tsx';
+import { confineForms, securityHeaders } from './security-headers.ts';
+import { settingsRoutes } from './settings/settings.tsx';
+import { companyRoutes } from './sign-in/company.ts';
+import { oneTimeLinkRoutes } from './sign-in/one-time-links.tsx';
+import { signInRoutes } from './sign-in/sign-in.tsx';
+import { traceRoutes } from './trace/trace.tsx';
+
+export const ROUTES: Route[] = [
+  ...signInRoutes,
+  ...oneTimeLinkRoutes,
+  ...companyRoutes,
+  ...consentRoutes,
+  ...accountRoutes,
+  ...secondFactorRoutes,
+  ...adminRoutes,
+  ...homeRoutes,
+  ...inboxRoutes,
+  ...batchRoutes,
+  ...itemListRoutes,
+  ...itemRoutes,
+  ...itemEditorRoutes,
+  ...runRoutes,
+  ...traceRoutes,
+  ...actionRoutes,
+  ...actionEditorRoutes,
+  ...settingsRoutes,
+  ...memberRoutes,
+];
+
+const FORM_LIMIT_MB = 5;
+
+const notFound = get('', 'anyone', () => {
+  throw new Refusal('not_found', 'There is no such page.');
+});
+
+export function webApp(services: Services): Router {
+  const router = Router().use(securityHeaders(services.publicUrl), confineForms);
+  router.use('/assets', express.static(packagePath('public'), { maxAge: '1h' }));
+  router.use(
+    express.text({ type: 'application/x-www-form-urlencoded', limit: `${FORM_LIMIT_MB}mb` }),
+    (_req, res, next) => {
+      res.set('Cache-Control', 'no-store');
+      next();
+    },
+  );
+  for (const route of ROUTES) router[route.method](route.path, dispatch(services, route));
+
+  const unreadable: ErrorRequestHandler = (error, req, res, _next) => {
+    const tooLarge = new Refusal(
+      'too_large',
+      `A form holds at most ${FORM_LIMIT_MB} MB. Go back and shorten it; nothing was saved.`,
+    );
+    const malformed = new Refusal('invalid_input', 'The address or the form is malformed.');
+    sendFailure(visitOf(services, req, res), error.status === 413 ? tooLarge : error.status < 500 ? malformed : error);
+  };
+  return router.use(dispatch(services, notFound), unreadable);
+}

@@ -1,0 +1,45 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { packagePath } from '../../src/common/package.ts';
+
+/** Starts the built command line with only the given settings. `wrapper` is a command to run it under. */
+export function launch(args, env, wrapper = []) {
+  const [command, ...rest] = [...wrapper, process.execPath, packagePath('dist/main.js'), ...args];
+  const child = spawn(command, rest, { env: { PATH: process.env.PATH, ...env } });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      output[name] += text;
+    });
+  }
+  return { child, output, ended: once(child, 'close').then(([code]) => ({ code, ...output })) };
+}
+
+export const cli = (env, ...args) => launch(args, env).ended;
+
+/** `tracegate serve` as a process of its own, once it is ready. */
+export async function serveProcess(env, { args = [], wrapper = [] } = {}) {
+  const running = launch(['serve', ...args], { PORT: '0', ...env }, wrapper);
+  await new Promise((resolve, reject) => {
+    running.child.stdout.on('data', () => running.output.stdout.includes('MCP URL') && resolve());
+    running.ended.then(({ stderr }) => reject(new Error(`The server did not start: ${stderr}`)));
+  });
+  const stop = (signal = 'SIGTERM') => {
+    running.child.kill(signal);
+    return running.ended;
+  };
+  return { ...running, url: /Web app: (\S+)/.exec(running.output.stdout)[1], stop };
+}
+
+export async function listening(server) {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return server.address().port;
+}
+
+export async function freePort() {
+  const server = createServer();
+  const port = await listening(server);
+  await once(server.close(), 'close');
+  return port;
+}

@@ -1,0 +1,14 @@
+import { defineConfig } from 'vitest/config';
+
+const shared = { globalSetup: 'test/support/global-setup.ts', testTimeout: 60_000, hookTimeout: 120_000 };
+
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    projects: [
+      { test: { ...shared, name: 'server', include: ['test/**/*.test.ts'], exclude: ['test/{browser,faults}/**'] } },
+      { test: { ...shared, name: 'browser', include: ['test/browser/*.test.ts'] } },
+      { test: { ...shared, name: 'faults', include: ['test/faults/*.test.ts'], testTimeout: 300_000 } },
+    ],
+  },
+});
