@@ -6,8 +6,16 @@ export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
-      { test: { ...shared, name: 'server', include: ['test/**/*.test.ts'], exclude: ['test/{browser,faults}/**'] } },
+      {
+        test: {
+          ...shared,
+          name: 'server',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/{browser,conformance,faults}/**'],
+        },
+      },
       { test: { ...shared, name: 'browser', include: ['test/browser/*.test.ts'] } },
+      { test: { ...shared, name: 'conformance', include: ['test/conformance/*.test.ts'] } },
       { test: { ...shared, name: 'faults', include: ['test/faults/*.test.ts'], testTimeout: 300_000 } },
     ],
   },

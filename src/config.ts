@@ -3,14 +3,13 @@ import { isIP } from 'node:net';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { parse } from './common/validation.ts';
+import { isLoopback } from './identity/endpoints.ts';
 import type { Settings } from './operations/settings.ts';
 
 const whole = (least: number, most: number) => {
   const message = `must be a whole number from ${least} to ${most}`;
   return z.coerce.number(message).int(message).min(least, message).max(most, message);
 };
-
-const isLoopback = (hostname: string) => /^(localhost|127(\.\d{1,3}){3}|\[::1\])$/.test(hostname);
 
 const webUrl = z.url({
   protocol: /^https?$/,
@@ -30,11 +29,15 @@ const origin = secureUrl
 
 const list = z.string().transform((text) => text.split(',').map((part) => part.trim()));
 
-const proxyAddress = z
-  .string()
+const isProxy = (text: string) =>
+  ['loopback', 'uniquelocal'].includes(text) || isIP(text.replace(/\/\d{1,3}$/, '')) > 0;
+
+const proxies = list
   .refine(
-    (text) => ['loopback', 'linklocal', 'uniquelocal'].includes(text) || isIP(text.replace(/\/\d{1,3}$/, '')) > 0,
-  );
+    (parts) => /^\d$/.test(parts.join()) || parts.every(isProxy),
+    'must be a count of proxies, or a list of addresses, subnets, "loopback" or "uniquelocal"',
+  )
+  .transform((parts) => (parts.every(isProxy) ? parts : Number(parts[0])));
 
 const OIDC_VARIABLES = ['TRACEGATE_OIDC_ISSUER', 'TRACEGATE_OIDC_CLIENT_ID', 'TRACEGATE_OIDC_CLIENT_SECRET'] as const;
 
@@ -54,12 +57,7 @@ const variables = z
     TRACEGATE_RUN_TIMEOUT_MS: whole(1, 3_600_000).default(55_000),
     TRACEGATE_RATE_LIMIT: whole(1, 2e9).default(600),
     TRACEGATE_RUN_RATE_LIMIT: whole(1, 2e9).optional(),
-    TRACEGATE_TRUST_PROXY: z
-      .union(
-        [whole(0, 10), list.pipe(z.array(proxyAddress))],
-        'must be a count of proxies, or a list of addresses, subnets, "loopback" or "uniquelocal"',
-      )
-      .default(0),
+    TRACEGATE_TRUST_PROXY: proxies.default(0),
     TRACEGATE_ALLOWED_ORIGINS: list.pipe(z.array(origin)).default([]),
     TRACEGATE_METRICS_TOKEN: z.string().min(16, 'must have at least 16 characters').optional(),
     TRACEGATE_LOG_LEVEL: z.enum(['silent', 'error', 'warn', 'info']).default('info'),

@@ -6,6 +6,7 @@ import { publicUrlOf, type Settings } from '../operations/settings.ts';
 import type { DatabaseCommand, Terminal } from './command.ts';
 import { COMMANDS } from './commands.ts';
 import { claimStorage, runRemotely } from './control.ts';
+import { addDoctor } from './doctor.ts';
 import { openInput, writeAtomically } from './files.ts';
 
 const GROUPS: Record<string, string> = {
@@ -69,5 +70,6 @@ export function createProgram(
       );
     });
   }
+  addDoctor(program);
   return program;
 }

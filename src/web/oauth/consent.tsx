@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Refusal } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
 import { grantBeingApproved } from '../../identity/auth.ts';
-import { CONSENT_PATH, OAUTH_ERROR_PATH } from '../../identity/endpoints.ts';
+import { CONSENT_PATH, isLoopback, OAUTH_ERROR_PATH } from '../../identity/endpoints.ts';
 import { clientName, createGrant } from '../../identity/grants.ts';
 import { membershipIn, membershipsOf } from '../../identity/members.ts';
 import { OFFLINE_ACCESS } from '../../identity/oauth-leniency.ts';
@@ -25,7 +25,7 @@ async function consentPage(visit: PersonVisit) {
   const name = await clientName(db, query.get('client_id'));
   const memberships = await membershipsOf(db, person);
   const target = URL.parse(query.get('redirect_uri'));
-  const local = !target?.protocol.startsWith('http') || /^(localhost|127\.|\[::1\])/.test(target.hostname);
+  const local = !target?.protocol.startsWith('http') || isLoopback(target.hostname);
   const publisher = URL.parse(query.get('client_id'))?.host;
   const mayGenerate = asksToGenerate(visit) && memberships.some(({ role }) => roleAllows(role, 'generate'));
   return (

@@ -1,12 +1,17 @@
 // The OAuth URLs that clients call. Only these parts of better-auth are reachable from outside.
 import cors from 'cors';
 import express, { type ErrorRequestHandler, type Request, type RequestHandler, Router } from 'express';
-import { AUTH_PATH, issuerOf, MCP_PATH, RESOURCE_METADATA_PATH, resourceOf } from '../../identity/endpoints.ts';
+import {
+  AUTH_PATH,
+  issuerOf,
+  MCP_PATH,
+  RESOURCE_METADATA_PATH,
+  resourceOf,
+  SERVER_METADATA_PATH,
+} from '../../identity/endpoints.ts';
 import { SCOPES } from '../../identity/principal.ts';
 import { explain } from '../../operations/failures.ts';
 import type { Services } from '../../operations/services.ts';
-
-const SERVER_METADATA_PATH = '/.well-known/oauth-authorization-server';
 
 /** better-auth advertises these, but they are not exposed here, or would give tokens that /mcp refuses. */
 const NOT_OFFERED = /^(introspection_|dpop_|backchannel_)/;
