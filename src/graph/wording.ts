@@ -24,9 +24,9 @@ const PATTERNS: [Finding['kind'], RegExp, string][] = [
   [
     'vague',
     anyOf(`user[- ]friendly, easy, easily, intuitive(?:ly)?, quick(?:ly)?, fast, rapidly, promptly, timely, adequate(?:ly)?,
-      sufficient(?:ly)?, reasonabl[ey], robust, seamless(?:ly)?, efficient(?:ly)?, excessive(?:ly)?, significant(?:ly)?,
-      clearly, approximately, minimal, optimal(?:ly)?, state[- ]of[- ]the[- ]art, high[- ]quality, suitabl[ey], several,
-      (?<!as |if |where |when )appropriate(?:ly)?, periodically, frequently, convenient(?:ly)?, comfortabl[ey], lightweight`),
+      sufficient(?:ly)?, reasonabl[ey], robust, seamless(?:ly)?, efficient(?:ly)?, excessive(?:ly)?, (?<!least |most )significant(?:ly)?,
+      clearly, approximately, minimal, optimal(?:ly)?, state[- ]of[- ]the[- ]art, high[- ]quality, suitabl[ey],
+      (?<!as |if |where |when )appropriate(?:ly)?, periodically, convenient(?:ly)?, comfortabl[ey], lightweight`),
     'is open to opinion; state a limit or a criterion',
   ],
   [

@@ -18,6 +18,13 @@ export function launch(args, env, wrapper = []) {
 
 export const cli = (env, ...args) => launch(args, env).ended;
 
+/** What a command prints, which must succeed. */
+export async function mustRun(env, ...args) {
+  const { code, stdout, stderr } = await cli(env, ...args);
+  if (code !== 0) throw new Error(`tracegate ${args.join(' ')} failed: ${stderr}`);
+  return stdout.trim();
+}
+
 /** `tracegate serve` as a process of its own, once it is ready. */
 export async function serveProcess(env, { args = [], wrapper = [] } = {}) {
   const running = launch(['serve', ...args], { PORT: '0', ...env }, wrapper);

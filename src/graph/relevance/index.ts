@@ -23,6 +23,11 @@ const PREFIX_WEIGHT = 0.5;
 const SEARCH_ONLY_WEIGHT = 0.5;
 const MAX_QUERY_WORDS = 30;
 
+type Text = Pick<Content, 'title' | 'description' | 'fields'>;
+
+/** A title says most about an item, so it counts twice. */
+const weighedText = (content: Text) => [content.title, ...textsOf(content)].join('\n');
+
 /** An inverted index of the items that are not archived. An edit retires the item's slot and takes a new one. */
 export class RelevanceIndex {
   readonly #vocabulary = new Vocabulary();
@@ -52,7 +57,7 @@ export class RelevanceIndex {
         if (term !== undefined) counts.set(term, (counts.get(term) ?? 0) + each);
       }
     };
-    count(textsOf(item).join('\n'), 1);
+    count(weighedText(item), 1);
     count([item.number, ...Object.values(item.extra)].join('\n'), 0);
 
     const slot = this.#items.push(item) - 1;
@@ -99,9 +104,20 @@ export class RelevanceIndex {
     return Math.log((this.#slots.size + 2) / (this.#frequencyOf(term) + 1));
   }
 
-  vectorOf(content: Pick<Content, 'title' | 'description' | 'fields'>): Vector {
+  /** As `vectorOf`, without reading the item's text again. */
+  storedVector(item: Item): Vector {
+    const slot = this.#slots.get(item.id);
+    if (slot === undefined) return this.vectorOf(item);
     const vector: Vector = new Map();
-    for (const word of wordsOf(textsOf(content).join('\n'))) {
+    for (const entry of this.#entriesOf(slot)) {
+      if (weightOf(entry)) vector.set(entry >> COUNT_BITS, weightOf(entry) * this.#rarity(entry >> COUNT_BITS));
+    }
+    return normalised(vector);
+  }
+
+  vectorOf(content: Text): Vector {
+    const vector: Vector = new Map();
+    for (const word of wordsOf(weighedText(content))) {
       if (isStopWord(word)) continue;
       const term = this.#vocabulary.find(word) ?? stemOf(word);
       vector.set(term, Math.min((vector.get(term) ?? 0) + 1, MAX_COUNT));
