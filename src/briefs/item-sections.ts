@@ -13,7 +13,7 @@ const CANDIDATE_BYTES = 1200;
 const MOST_BACKGROUND = 40;
 const MOST_EXAMPLES = 2;
 const MOST_LINKS_NOTED = 4;
-/** A candidate this high stays a candidate, though it could serve as an example. */
+/** A candidate this high keeps its place, and is only pointed to as an example. */
 const LIKELY_CANDIDATES = 20;
 
 function linkList(graph: Graph, links: readonly Link[]): string {
@@ -62,12 +62,16 @@ export function itemSections(graph: Graph, action: Action, subject: Item, around
   const linked = new Set([subject, ...linksOf(graph, subject.id).map((link) => otherEnd(graph, link, subject.id))]);
   const taken = new Set([...linked, ...itemsIn(related)]);
   const ranked = rankCandidates(graph, action, subject, taken);
-  const models = around.accepted.filter(
-    (item) => !taken.has(item) && !ranked.slice(0, LIKELY_CANDIDATES).includes(item),
-  );
+  const likely = new Set([...taken, ...ranked.slice(0, LIKELY_CANDIDATES)]);
+  const exampleOf = (item: Item): Entry => ({
+    full: () =>
+      likely.has(item)
+        ? { text: `- ${item.number}, shown elsewhere in this brief` }
+        : fullText(graph.project, item, CANDIDATE_BYTES),
+  });
   const examples = budget.section(
     'Accepted from this action before (for style, not content)',
-    models.slice(0, MOST_EXAMPLES).map((item) => ({ full: () => fullText(graph.project, item, CANDIDATE_BYTES) })),
+    around.accepted.slice(0, MOST_EXAMPLES).map(exampleOf),
     0.2,
   );
   for (const item of itemsIn(examples)) taken.add(item);

@@ -8,6 +8,8 @@ import type {
 } from '@modelcontextprotocol/server';
 import { issueBrief, jobFor } from '../briefs/brief.ts';
 import { Refusal } from '../common/errors.ts';
+import { pageOf } from '../common/paging.ts';
+import { fold } from '../common/text.ts';
 import { searchItems } from '../graph/search.ts';
 import type { Workspace } from '../graph/workspace.ts';
 import { can } from '../identity/principal.ts';
@@ -40,7 +42,14 @@ export async function getPrompt(
 export function completeItem(workspace: Workspace, { ref, argument }: CompleteRequest['params']): CompleteResult {
   const action = offered(workspace).find(({ slug }) => ref.type === 'ref/prompt' && slug === ref.name);
   if (!action || argument.name !== 'item') return { completion: { values: [] } };
-  const search = { query: argument.value.slice(0, 200), type: action.sourceItemType };
-  const { rows, total } = searchItems(workspace.graph, search, { offset: 0, limit: 50 });
+  const typed = fold(argument.value.slice(0, 200));
+  const type = action.sourceItemType;
+  const numbered = workspace.graph
+    .inOrder(type)
+    .filter(({ number }) => number.slice(0, typed.length).toLowerCase() === typed);
+  const window = { offset: 0, limit: 50 };
+  const { rows, total } = numbered.length
+    ? pageOf(numbered, window)
+    : searchItems(workspace.graph, { query: typed, type }, window);
   return { completion: { values: rows.map((item) => item.number), total, hasMore: total > rows.length } };
 }

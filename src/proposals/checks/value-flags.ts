@@ -1,5 +1,5 @@
 import { listed, quote } from '../../common/text.ts';
-import { partsOf } from '../../graph/content.ts';
+import { differences, partsOf } from '../../graph/content.ts';
 import { type Item, linksOf, otherEnd } from '../../graph/item.ts';
 import type { Project } from '../../projects/project.ts';
 import type { Flag } from '../batch.ts';
@@ -53,14 +53,21 @@ export function valueCheck({ graph, plan }: Staging, commission?: Commission) {
         marks,
       });
     }
-    const lost = former ? unsupported(valuesIn(textOf(former)), vouchedBy(textOf(item))) : [];
+    // Part by part: a limit changed in the statement is changed, even if the old one lingers in another field.
+    const lost = (former ? differences(graph.project.itemType(item.type), former, item) : []).flatMap(
+      ({ key, before, after }) =>
+        unsupported(valuesIn(before), vouchedBy(key === 'title' ? `${after}\n${item.description}` : after)),
+    );
     if (lost.length) {
       const drafts = [...plan.itemChanges.values()]
         .filter((change) => !change.before)
         .map((change) => textOf(change.after));
       const moved = unsupported(valuesIn(lost.join('\n')), vouchedBy(drafts.join('\n'))).length === 0;
       const note = moved ? ' It appears in a new item of this batch: accept that too, or the value is lost.' : '';
-      flags.push({ code: 'changed-value', message: `This edit alters or drops ${listed(lost.map(quote), 8)}.${note}` });
+      flags.push({
+        code: 'changed-value',
+        message: `This edit alters or drops ${listed([...new Set(lost)].map(quote), 8)}.${note}`,
+      });
     }
     return flags;
   };

@@ -1,4 +1,5 @@
 // Finds the quantities, tolerances and standard citations in a text, in a form that ignores how they were spelled.
+import { COUNT, UNIT, unitKey } from './units.ts';
 
 export interface Value {
   /** As written. */
@@ -9,167 +10,62 @@ export interface Value {
   vouchesFor: string[];
 }
 
-/** Each line is one unit: its canonical spelling, then the others. Letter case is ignored. */
-const UNITS = `
-  % percent pct
-  s sec secs second seconds
-  ms msec millisecond milliseconds
-  us µs μs microsecond microseconds
-  min mins minute minutes
-  h hr hrs hour hours
-  day days
-  week weeks wk
-  month months
-  year years yr yrs
-  l liter liters litre litres
-  ml milliliter milliliters millilitre millilitres cc
-  ul µl μl
-  kg kilogram kilograms
-  g gram grams
-  mg
-  ug µg μg mcg
-  lb lbs
-  m meter meters metre metres
-  cm
-  mm millimeter millimeters millimetre millimetres
-  um µm μm micron microns
-  nm
-  km
-  ft feet foot
-  inch inches
-  kpa
-  hpa
-  mpa
-  pa
-  bar
-  mbar
-  psi
-  mmhg
-  cmh2o cmh20
-  v volt volts vac vdc
-  mv
-  kv
-  ma
-  ua µa μa
-  amp amps ampere amperes
-  mah
-  ah
-  w watt watts
-  mw
-  kw
-  wh
-  j
-  n newton newtons
-  ohm ohms ω
-  hz hertz
-  khz
-  mhz
-  ghz
-  db
-  dba db(a)
-  °c ºc degc
-  °f ºf degf
-  ° degree degrees deg
-  lux lx
-  bpm
-  lpm
-  rpm
-  ppm
-  kb
-  mb
-  gb
-  bit bits
-  byte bytes
-  mmol
-  iu`;
-
-/** Things counted, where the count is a design value or a sample size rather than a step in a list. */
-const COUNTED = `unit device sample specimen participant user subject patient nurse cycle event entry record time trial
-  repetition attempt character breath drop`;
-
-const canonical = new Map<string, string>();
-for (const line of UNITS.trim().split('\n')) {
-  const spellings = line.trim().split(' ');
-  for (const spelling of spellings) canonical.set(spelling, spellings[0] as string);
-}
-canonical.set('lpm', 'l/min');
-
-const alternatives = (words: Iterable<string>) =>
-  [...words]
-    .sort((a, b) => b.length - a.length)
-    .map((word) => word.replace(/[()]/g, '\\$&').replace(/^(cm|mm|db|°|º)(?=h2|hg|\\|[cf]$)/, '$1 ?'))
-    .join('|');
-
 const NUMBER = String.raw`(?:\d{1,3}(?:[,\u202f\u00a0 ]\d{3})+(?!\d)|\d{1,15})(?:[.,]\d{1,12})?|\.\d{1,12}`;
-const SIGN = String.raw`±|\+ ?/? ?[-−]|(?<![\w)%] ?|[\n^] ?)[-−]|(?<=[a-z] )[-−](?=\d)`;
-const BASE_UNIT = `(?:${alternatives(canonical.keys())})(?![\\p{L}\\d])`;
-const UNIT = `${BASE_UNIT}(?:(?: ?/ ?| per )${BASE_UNIT}){0,2}`;
-const COUNT = `(?:[a-z-]{3,20} )?(?:${alternatives(COUNTED.split(/\s+/))})(?:s|es)?\\b|entries\\b`;
-const NOT_A_QUANTITY = String.raw`(?<![\p{L}\d_.,#]|\p{L}-|\b(?:step|steps|item|section|clause|table|figure|class|type|part|rev|revision|version|phase|level) )`;
+const TOLERANCE = String.raw`± ?|\+ ?/? ?[-−] ?`;
+/** A hyphen is a minus sign only where it cannot be joining words or a range. */
+const SIGN = String.raw`${TOLERANCE}|(?<![\p{L}\d)%]|\d )[-−]|\+`;
+const JOINT = `, | ?[-–—] ?|,? (?:to|and|or) | ?(?=${TOLERANCE})`;
+const NOT_A_QUANTITY = String.raw`(?<![\p{L}\d_.,#]|[\p{L}\d]-|\b(?:steps?|item|section|table|figure|class|type|part|rev|revision|version|phase|level) )`;
 
+/** One amount, or a range or list of them, and what they share as a unit. */
 const QUANTITY = new RegExp(
-  `(?<sign>${SIGN})? ?${NOT_A_QUANTITY}(?<first>${NUMBER})` +
-    `(?: ?(?<joint>[-–—]|to|and|or|±|\\+/?-) ?(?<minus>[-−+])?(?<second>${NUMBER}))?` +
-    `(?:[ \\u00a0\\u202f-]?(?<unit>${UNIT})| (?<counted>${COUNT}))?`,
+  String.raw`(?=[-−+±.\d])(?<amounts>(?:${SIGN}|${NOT_A_QUANTITY})(?:${NUMBER})(?:(?:${JOINT})(?:${SIGN})?(?:${NUMBER})){0,8})` +
+    String.raw`(?:[ \u00a0\u202f-]?(?<unit>${UNIT})| (?<counted>${COUNT}))?`,
   'giu',
 );
+const AMOUNT = new RegExp(`(?<sign>${SIGN})?(?<number>${NUMBER})`, 'gu');
 
 const BODIES = 'ISO|IEC|EN|ASTM|AAMI|ANSI|IEEE|UL|CISPR|ISTA|RTCA|USP|CLSI|DIN|MIL-STD';
-const CITATION = new RegExp(
-  String.raw`\b(?:(?:(?:${BODIES})[ /-]?)+(?:T[RS] ?|TIR ?|ES ?|[A-Z]{1,2}-?)?(?<standard>\d{2,5}(?:-\d{1,3}\b){0,3})(?::(?<year>\d{4}))?` +
-    String.raw`|(?<bare>[68]0601(?:-\d{1,3}){1,2})|(?<cfr>\d{1,2} ?CFR ?(?:[Pp]art )?\d+(?:\.\d+)?)|(?<ingress>IP[\dX][\dX])\b)` +
-    String.raw`|\b(?:[Cc]lause|[Ss]ubclause) (?<clause>\d+(?:\.\d+)*)`,
+const CITATION_OR_RATIO = new RegExp(
+  String.raw`\b(?:(?:(?:${BODIES})[ /-]?){1,4}(?:T[RS] ?|TIR ?|ES ?|[A-Z]{1,2}-?)?(?<standard>\d{2,5}(?:-\d{1,4}\b){0,3})(?::(?<year>\d{4}))?` +
+    String.raw`|(?<plain>[68]0601(?:-\d{1,3}){1,2}|IP[\dX][\dX]\b|\d{1,2} ?CFR ?(?:[Pp]art )?\d+(?:\.\d+)?|[Cc]lause \d+(?:\.\d+)*` +
+    String.raw`|1:\d{1,4}(?:\.\d+)?\b|\d{1,4}:1\b))`,
   'g',
 );
 
 const numeric = (text: string) =>
   Number(text.replace(/(?<=^[1-9][\d,\s]*)[,\s](?=\d{3}(?!\d))/g, '').replace(',', '.'));
 
-const unitKey = (unit: string) =>
-  unit
-    .toLowerCase()
-    .split(/\/| per /)
-    .map((part) => canonical.get(part.replaceAll(' ', '')) ?? part)
-    .join('/');
-
 function citation(match: RegExpExecArray): Value {
-  const { standard, year, bare, cfr, ingress, clause } = match.groups ?? {};
-  const number = standard ?? bare ?? ingress ?? cfr?.replace(/part| /gi, '') ?? `clause ${clause}`;
-  const key = year ? `§${number}:${year}` : `§${number}`;
-  return { text: match[0], key, vouchesFor: [key, `§${number}`] };
+  const { standard, year, plain = '' } = match.groups ?? {};
+  const name = `§${standard ?? plain.toLowerCase().replace(/part| /g, '')}`;
+  const key = year ? `${name}:${year}` : name;
+  return { text: match[0], key, vouchesFor: [key, name] };
 }
 
-function quantities(match: RegExpExecArray, before: string): Value[] {
-  const { sign, first = '', joint, minus, second, unit, counted } = match.groups ?? {};
-  const tolerance = (mark = '') => /^[±+]/.test(mark);
-  const bare = !unit && !counted;
-  const sampleSize = /\b(?:n ?= ?|sample ?size"?:? (?:of )?)$/i.test(before);
-  if (bare && !tolerance(sign) && !tolerance(joint) && !sampleSize) {
+function quantities(match: RegExpExecArray): Value[] {
+  const { amounts = '', unit, counted } = match.groups ?? {};
+  const sampleSize = /\b(?:n ?= ?|sample ?size:? (?:of )?)$/i.test(
+    match.input.slice(Math.max(0, match.index - 20), match.index),
+  );
+  const isClaim = unit || counted || sampleSize || /±|\+ ?\/? ?[-−]/.test(amounts);
+  return [...amounts.matchAll(AMOUNT)].map(({ groups: { sign = '', number = '' } = {} }) => {
+    const amount = `${/^[-−]$/.test(sign) ? '-' : ''}${numeric(number)} ${unit ? unitKey(unit) : ''}`;
+    const key = /^(±|\+.)/.test(sign) ? `±${amount}` : amount;
     // A number alone is no claim, but it does vouch for the same count of anything.
-    return [first, second].flatMap((text) => (text ? { text: '', key: '', vouchesFor: [`${numeric(text)} `] } : []));
-  }
-  const suffix = unit ? unitKey(unit) : '';
-  const value = (text: string, mark = ''): Value => {
-    const amount = `${/^[-−]$/.test(mark) ? '-' : ''}${numeric(text)} ${suffix}`;
-    const key = tolerance(mark) ? `±${amount}` : amount;
-    return { text: match[0].trim(), key, vouchesFor: [key, amount] };
-  };
-  return second
-    ? [value(first, sign), value(second, tolerance(joint) ? joint : minus?.replace('+', ''))]
-    : [value(first, sign)];
+    return { text: match[0], key: isClaim ? key : '', vouchesFor: [key, amount] };
+  });
 }
 
 function scan(text: string): Value[] {
-  const values: Value[] = [];
-  for (const line of text.split('\n')) {
-    if (!/\d/.test(line)) continue;
-    for (const match of line.matchAll(CITATION)) values.push(citation(match));
-    const rest = line.replace(CITATION, '§').replace(/^\s*\d{1,2}[.)] /, '');
-    for (const match of rest.matchAll(QUANTITY)) {
-      values.push(...quantities(match, rest.slice(Math.max(0, match.index - 20), match.index + match[0].search(/\S/))));
-    }
-  }
-  return values;
+  return text.split('\n').flatMap((line) => {
+    if (!/\d/.test(line)) return [];
+    const rest = line.replace(CITATION_OR_RATIO, '§').replace(/^\s*\d{1,2}[.)] /, '');
+    return [
+      ...[...line.matchAll(CITATION_OR_RATIO)].map(citation),
+      ...[...rest.matchAll(QUANTITY)].flatMap(quantities),
+    ];
+  });
 }
 
 export const valuesIn = (text: string): Value[] => scan(text).filter((value) => value.key);

@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { readAnswer } from '../../src/proposals/answer.ts';
+
+const answer = {
+  summary: 'Braces } and "quotes" \\ too.',
+  descriptors: [{ op: 'create_link', from: 'a', linkType: 'b', to: 'c' }],
+};
+const json = JSON.stringify(answer, null, 2);
+
+test.each([
+  ['alone', json],
+  ['in a code fence, with prose around it', `Here {is} my [answer]:\n\`\`\`json\n${json}\n\`\`\`\nLet me know {more}.`],
+  ['given twice', `${json}\nOnce more: ${json}`],
+])('an answer is found %s', (_case, reply) => {
+  expect(readAnswer(reply)).toEqual(answer);
+});
+
+test('a bare list of descriptors is an answer too', () => {
+  expect(readAnswer(JSON.stringify(answer.descriptors))).toEqual({ ...answer, summary: '' });
+});
+
+test.each([
+  ['cut off', json.slice(0, -3), 'cut off'],
+  ['prose alone', 'I could not do it.', 'no JSON object'],
+  ['two different answers', `${json} or {"summary": "", "descriptors": []}`, 'more than one'],
+])('a reply that is %s is refused with the cause', (_case, reply, cause) => {
+  expect(() => readAnswer(reply)).toThrow(cause);
+});
