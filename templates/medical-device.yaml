@@ -315,7 +315,7 @@ actions:
       - gives participants goals in `protocol`, not button presses, and has observers record use errors, close calls and difficulties, and ask about their causes afterwards;
       - has `acceptanceCriteria` about the outcome that the need describes, not about whether people liked the product.
 
-      Include the tasks in which a use error could lead to one of the risks shown. The number of participants and any pass rate come from the project data or are TBD. Write a plan, never a result.
+      Include the tasks in which a use error could lead to one of the risks shown. The number of participants and any pass rate come from a rule in the project data or are TBD; don't copy another study's. Write a plan, never a result.
 
       One or two scenarios usually suffice. If an existing validation test already exercises this need as written, link it with `validates` instead. If the tests already linked cover the need, propose nothing.
 
@@ -349,6 +349,7 @@ actions:
           [{ link: implements, direction: up }, { link: mitigates, direction: up }],
         ]
       candidates: [user-need]
+      background: [risk-control]
     proposes: { items: [user-need], links: [derives-from], maxItems: 2 }
     instructions: |
       Find out why the subject input exists. Link it with `derives-from` to each user need that would be less well met without it, and say in the rationale which part of the need it delivers. Most inputs serve one or two needs. Shared vocabulary is not a reason to link.
@@ -372,9 +373,9 @@ actions:
     instructions: |
       Make the subject input single, unambiguous and verifiable without changing what it asks for. The wording findings are a starting point from a word list: overrule a false alarm, and look for what a word list cannot see, such as a missing actor, condition, unit or tolerance.
 
-      Rewrite it as "[When or while a condition holds,] the <product or part> shall <observable behaviour> <limit>", with one "shall". Carry every number, unit and citation over exactly. Replace a vague word with a limit only when the data gives that limit for this very requirement; otherwise write TBD. Where the text is cut off, contradicts itself or holds an open question, don't choose for the team: write TBD, and put the question with its alternatives in the rationale. Move explanation and examples out of the statement and into the rationale. Add `acceptanceCriteria` if they are missing, and a title if there is none.
+      Rewrite it as "[When or while a condition holds,] the <product or part> shall <observable behaviour> <limit>", with one "shall". Carry every number, unit and citation over exactly. Replace a vague word with a limit only when the data gives that limit for this very requirement; otherwise write a bare TBD and say in the rationale what it stands for. If an existing input already states a part that you would split off, say so in the summary, and point out any difference. Where the text is cut off, contradicts itself or holds an open question, don't choose for the team: write TBD, and put the question with its alternatives in the rationale. Move explanation and examples out of the statement and into the rationale. Add `acceptanceCriteria` if they are missing, and a title if there is none.
 
-      Split it only if it holds obligations that could pass or fail separately. Keep the main obligation in the subject, and draft a new input for each of the others. Give each new input the subject's own `derives-from` and `implements` links, and link the outputs and tests that cover its part. If the subject has no parent, derive the new inputs from the subject. Nothing in the original may be lost.
+      Split it only if it holds obligations that could pass or fail separately. Keep in the subject the obligation that its title and existing links are about, and draft a new input for each of the others. Give each new input the subject's own `derives-from` and `implements` links, and link the outputs and tests that cover its part. If the subject has no parent, derive the new inputs from the subject. Nothing in the original may be lost.
 
       Every edit makes the links to this input suspect and costs someone a review, so if it is already clear and testable, propose nothing.
 
@@ -426,7 +427,7 @@ actions:
       - `harm`: the injury, in clinical terms. "Device stops" is not a harm.
       The title names cause and effect in a few words, and the description sums up the chain in a sentence. Write one risk for each chain that would need different controls, not one for each shade of the same.
 
-      Rate `severity` for the harm you named, and `probability` for that harm occurring (not merely the fault) before any risk control, on the project's scales. These are judgements for the team to confirm, so give your reasoning in the rationale; never invent a failure rate. Where nothing supports a probability, leave it out and say so. Leave the residual fields out, and propose no controls.
+      Name the worst harm that is credible for the chain, and rate `severity` for that harm, and `probability` for that harm occurring (not merely the fault) before any risk control, on the project's scales. These are judgements for the team to confirm, so give your reasoning in the rationale; never invent a failure rate. Where nothing supports a probability, leave it out and say so. Leave the residual fields out, and propose no controls.
 
       Link each risk to the subject with `arises-from`. If an existing risk already describes the chain, link that one. Schedule and business risks don't belong here. If the input has no credible path to harm, propose nothing and say why.
 
@@ -465,7 +466,10 @@ actions:
     sourceItemType: design-input
     context:
       include: [suspect-links]
-      follow: [[{ link: arises-from, direction: down }, { link: mitigates, direction: down }]]
+      follow:
+        - [{ link: arises-from, direction: down }, { link: mitigates, direction: down }]
+        - [{ link: verifies, direction: down }, { link: verifies, direction: up }]
+        - [{ link: satisfies, direction: down }, { link: satisfies, direction: up }]
     proposes: { updates: suspect-dependents, removeLinks: [derives-from, satisfies, verifies, arises-from] }
     instructions: |
       The subject input has changed since some items were linked to it. "How the subject changed" shows the old and the new text and names those items. Decide for each whether it is still right.
@@ -493,7 +497,7 @@ actions:
     instructions: |
       Plan the objective evidence that the subject output meets the design inputs it satisfies. Go through those inputs one at a time, see which already have a test that exercises this output, and plan tests for the rest. The limits come from the inputs; the output tells you what to put on the bench and where it is likely to fail. The background items give you operating ranges to test across.
 
-      Fit the `method` to the output: inspect a drawing or a label against the input, test hardware and software, and use analysis where testing is impractical. A good test has `steps` that a technician could follow (set-up, stimulus, measurement, record), covers the ends of each range and the relevant fault conditions, and has `acceptanceCriteria` that repeat the input's limits exactly. Keep to one purpose per test, so that a failure points to one requirement.
+      Fit the `method` to the output: inspect a drawing or a label against the input, test hardware and software, and use analysis where testing is impractical. A good test has `steps` that a technician could follow (set-up, stimulus, measurement, record), covers the ends of each range and any fault behaviour that an input asks for, and has `acceptanceCriteria` that repeat the input's limits exactly. Behaviour of the output that no input asks for belongs in the summary, as a missing input. Keep to one purpose per test, so that a failure points to one requirement.
 
       Take `sampleSize` from a sampling rule in the data, or write TBD; don't copy another test's. Any other value that the data lacks is TBD too. Write a plan, never a result.
 
@@ -575,7 +579,7 @@ actions:
     instructions: |
       A risk control needs two kinds of evidence. See which the subject already has, and plan what is missing.
 
-      Implementation: the control is present in the design as specified. This is a verification test against the inputs that implement the control, linked to the control with `verifies`. If an existing test of those inputs already shows it, link that test instead of writing another. Link a new test to the inputs that it checks as well.
+      Implementation: the control is present in the design as specified. This is a verification test against the inputs that implement the control, linked to the control with `verifies`. If the control has no implementing input, test against its own description and say that the input is missing. If an existing test of those inputs already shows it, link that test instead of writing another. Link a new test to the inputs that it checks as well.
 
       Effectiveness: the control really lowers the risk. Recreate the sequence of events from the risk that it mitigates, under worst-case conditions, and show that the hazardous situation does not arise or is ended in time. Link this with `verifies-effectiveness`. Where the control depends on a person noticing, understanding or acting, as alarms and all information for safety do, only a validation test with representative users can show it. Showing that an alarm sounds, or that a warning is printed, is implementation and not effectiveness.
 

@@ -9,7 +9,8 @@ const GROUND_RULES = `## Ground rules
 - Link an existing item rather than draft its twin, and repeat nothing that is already linked or pending.
 - Use the project's own words for the product, its parts and its users.
 - A few sound proposals beat a full list. If nothing is needed, return no descriptors and say why in the summary.
-- Use the summary for what you could not propose: open questions, conflicts between items, assumptions you made.`;
+- Be brief, since a person must read every word. Keep an item under 150 words, or a test under 250, and use the fewest TBDs that leave it honest.
+- Use the summary, in at most 80 words, for what you could not propose: open questions, conflicts between items, assumptions you made.`;
 
 /** The item types that the action may write to. */
 export function writableTypes(project: Project, { proposes, sourceItemType }: Action): ItemType[] {
@@ -38,7 +39,7 @@ function allowed(project: Project, action: Action): string {
     links.length > 0 && `- \`create_link\`, from the dependent item to what it depends on: ${linkList(links)}.`,
     removeLinks.length > 0 && `- \`remove_link\`: ${linkList(removeLinks)}.`,
     updates &&
-      `- \`update_item\`: ${edits}${only}. One descriptor per item, with only the keys that change, each in full; null clears a field. Text marked […] was shortened and cannot be rewritten.`,
+      `- \`update_item\`: ${edits}${only}. One descriptor per item, with only the keys that change, each in full. What you leave out stays as it is, inside \`fields\` too; null clears a field. Text marked […] was shortened and cannot be rewritten.`,
     ...writableTypes(project, action).map((type) => {
       const fields = type.fields.filter(
         ({ key }) => items.includes(type.slug) || !updateFields || updateFields.includes(key),
@@ -66,7 +67,9 @@ function exampleDescriptors(project: Project, { proposes, sourceItemType }: Acti
   const examples: object[] = [];
   const [type] = proposes.items.map((slug) => project.itemType(slug));
   if (proposes.updates) {
-    const change = proposes.updateFields ? { fields: fieldsOf(proposes.updateFields) } : { description: '…' };
+    const change = proposes.updateFields
+      ? { fields: fieldsOf(proposes.updateFields) }
+      : { description: '…', fields: { '<field>': '…' } };
     examples.push({
       op: 'update_item',
       item: proposes.updates === 'subject' ? subject : '<item number>',

@@ -81,6 +81,16 @@ describe('duplicate', () => {
     ).toEqual([expect.stringContaining('pending in batch')]);
   });
 
+  test('spares the part of a split that the same batch takes out of its item', async () => {
+    const part = newItem('a', 'design-input', 'While it is infusing, the pump shall show a green indicator.');
+    expect(
+      messages(
+        await mcp.propose([rewrite('DI-015', { description: 'Lamps shall be visible from 4 m.' }), part]),
+        'duplicate',
+      ),
+    ).toEqual([]);
+  });
+
   test('finds twins within one batch', async () => {
     const twins = ['a', 'b'].map((ref) => newItem(ref, 'design-output', 'Drawing of the pole clamp and its knob.'));
     expect((await mcp.propose(twins)).flags.filter(({ code }) => code === 'duplicate')).toMatchObject([{ index: 1 }]);

@@ -45,6 +45,8 @@ export function repeatCheck(staging: Staging, precedents: Precedent[]) {
     const views = draftViews(draft);
     const twin = views
       .flatMap((view) => index.nearest(view, [draft.type], 3, 4000))
+      // The parts of a split resemble the text that the same batch rewrites.
+      .filter(({ item }) => !staging.plan.itemChanges.has(item.id))
       .find(({ item }) => near(views, viewsOf(item, item)))?.item;
     return (
       twin && {
