@@ -1,4 +1,5 @@
 import type { DatabaseCommand } from './command.ts';
+import { exportCommand } from './export.ts';
 import { importCommand } from './import.ts';
 import { projectCreate, projectList } from './project.ts';
 import { tokenCreate, tokenList, tokenRevoke } from './token.ts';
@@ -13,4 +14,5 @@ export const COMMANDS: DatabaseCommand[] = [
   userInvite,
   userReset,
   importCommand,
+  exportCommand,
 ];

@@ -11,11 +11,12 @@ function printable(character: string): string {
   return FROM_WORD[character] ?? (code < 32 ? String.fromCharCode(CONTROL_PICTURES + code) : '\uFFFD');
 }
 
+/** Windows programs sometimes convert a line end twice, which leaves two returns before the feed. */
+export const withPlainLineEnds = (text: string): string => text.replace(/\r{1,2}\n|\r/g, '\n');
+
 /** Text that every database and export format can hold: one kind of line end, and controls as their symbols (␇). */
 export const storable = (text: string): string =>
-  text
-    .toWellFormed()
-    .replace(/\r\n?/g, '\n')
+  withPlainLineEnds(text.toWellFormed())
     .replace(/[^\t\n -\uFFFD]/g, printable)
     .trim();
 

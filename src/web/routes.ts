@@ -10,6 +10,8 @@ import { adminRoutes } from './admin/admin.tsx';
 import { batchRoutes } from './changes/batch.tsx';
 import { inboxRoutes } from './changes/inbox.tsx';
 import { dispatch, sendFailure, visitOf } from './dispatch.tsx';
+import { exchangeRoutes } from './exchange/exchange.tsx';
+import { importRoutes } from './exchange/import.tsx';
 import { homeRoutes } from './home/home.tsx';
 import { itemEditorRoutes } from './items/editor.tsx';
 import { itemRoutes } from './items/item.tsx';
@@ -45,6 +47,8 @@ export const ROUTES: Route[] = [
   ...actionEditorRoutes,
   ...settingsRoutes,
   ...memberRoutes,
+  ...exchangeRoutes,
+  ...importRoutes,
 ];
 
 const FORM_LIMIT_MB = 5;

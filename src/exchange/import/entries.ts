@@ -113,7 +113,7 @@ export function itemEntries(
       (column) => ['title', 'description'].includes(column.role.kind) && column.read(cells),
     );
     const existing = number ? graph.numbered(number) : undefined;
-    if (!hasText && !existing && !keyColumn) {
+    if (!hasText && !existing && !keyColumn && !object) {
       warn(
         `${place} was skipped: it has no title or description${written ? `, and ${quote(written)} is not an existing item` : ''}.`,
       );
@@ -145,6 +145,7 @@ export function itemEntries(
         if (value && !fitting && !misfits.get(column)?.push({ place, value })) misfits.set(column, [{ place, value }]);
       }
     }
+    if (object && !hasText) edit.title = object.identifier;
     Object.assign(edit, { fields: Object.fromEntries(fields), extra: Object.fromEntries(extra) });
     if (numberColumn && !written && !object && !keyColumn)
       warn(`${place} has no ${numberColumn.header}, so it is known by its text and numbered by Tracegate.`);

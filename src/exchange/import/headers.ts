@@ -11,7 +11,9 @@ const SYNONYMS = {
     'number, ReqIF.ForeignID, id, identifier, requirement id, req id, item id, item number, requirement number, req no, unique id, uid, issue key, key, ref, no, nr',
   ),
   type: names('type, item type, object type, work item type, artifact type'),
-  title: names('title, ReqIF.Name, name, summary, requirement title, requirement name, short description, heading'),
+  title: names(
+    'title, ReqIF.Name, name, summary, requirement title, requirement name, short description, heading, LONG-NAME',
+  ),
   description: names(
     'description, ReqIF.Text, requirement, requirement text, requirement description, requirement statement, object text, primary text, statement, text, requirements, ReqIF.Description, desc, details, content',
   ),

@@ -11,6 +11,7 @@ import { contentOf, type Item, linkText } from '../../graph/item.ts';
 import { Plan } from '../../graph/plan.ts';
 import { removedLinks } from '../../graph/repository.ts';
 import type { Storage } from '../../graph/workspace.ts';
+import { identifierOf, validIdentifier } from '../identifiers.ts';
 import type { Workbook } from '../read/workbook.ts';
 import { itemEntries, type Outcome } from './entries.ts';
 import { targetOf } from './headers.ts';
@@ -29,6 +30,12 @@ export interface Imported extends ImportReport {
   plan: Plan;
 }
 
+export interface ColumnReading {
+  header: string;
+  target: string;
+  example: string;
+}
+
 export interface ImportRequest {
   projectId: string;
   actor: Actor;
@@ -39,7 +46,7 @@ export interface ImportRequest {
   expectedDigest?: string;
   onProgress?(message: string): void;
   /** Hears how the columns were understood, even if the import is then refused. */
-  onColumns?(columns: { header: string; target: string; example: string }[]): void;
+  onColumns?(columns: ColumnReading[]): void;
 }
 
 const MOST_WARNINGS = 2000;
@@ -112,7 +119,7 @@ async function planImport(graph: Graph, removed: Set<string>, request: ImportReq
   ]);
   if (unknownTypes.length) {
     reading.warn(
-      `Relations of type ${listed(unknownTypes.map(quote), 50)} are kept as general links, which count for no coverage. --map 'TYPE=link-type' changes that.`,
+      `Relations of type ${listed(unknownTypes.map(quote), 50)} match no link type, so they become general links, which count for no coverage. --map 'TYPE=link-type' changes that.`,
     );
   }
 
@@ -142,13 +149,14 @@ async function planImport(graph: Graph, removed: Set<string>, request: ImportReq
   );
   for (const table of tables) if (table.holds === 'links') links.addFromTable(table);
   if (workbook.relations.length) {
-    const objects = new Map<unknown, Item | string>(
-      workbook.headings.map((identifier) => [identifier, 'is a heading']),
-    );
-    for (const item of graph.items()) if (item.origin?.identifier) objects.set(item.origin.identifier, item);
-    for (const { origin, itemId } of entries) if (origin && itemId) objects.set(origin.identifier, plan.item(itemId));
+    const objects = new Map<string, Item | string>([...graph.items()].map((item) => [identifierOf(item), item]));
+    for (const identifier of workbook.headings) objects.set(validIdentifier(identifier), 'is a heading');
+    for (const { origin, itemId } of entries)
+      if (origin && itemId) objects.set(validIdentifier(String(origin.identifier)), plan.item(itemId));
     const itemOf = (identifier?: string) =>
-      identifier ? (objects.get(identifier) ?? `${identifier} is not an item`) : 'is missing';
+      identifier
+        ? (objects.get(validIdentifier(identifier)) ?? `${identifier} is not in the file or the project`)
+        : 'is missing';
     await each('relation', workbook.relations, (relation) => links.addRelation(relation, itemOf));
   }
   refuseProblems(links.problems);

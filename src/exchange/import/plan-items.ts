@@ -5,6 +5,7 @@ import type { Edit } from '../../graph/content.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { Item } from '../../graph/item.ts';
 import type { Plan } from '../../graph/plan.ts';
+import { identifierOf, validIdentifier } from '../identifiers.ts';
 import type { ItemEntry } from './entries.ts';
 import type { Column } from './table.ts';
 
@@ -32,14 +33,14 @@ class Matcher {
 
   constructor(private readonly graph: Graph) {
     for (const item of graph.items()) {
-      if (item.origin?.identifier) this.#byIdentifier.set(item.origin.identifier, item);
+      if (item.origin?.identifier) this.#byIdentifier.set(identifierOf(item), item);
       if (item.origin?.rowKey) this.#byRowKey.set(item.origin.rowKey, item);
     }
   }
 
   match(entry: ItemEntry): { item?: Item; name: string; rowKey?: string } {
     const { number, origin, key, type, edit } = entry;
-    const known = this.#byIdentifier.get(origin?.identifier);
+    const known = origin && this.#byIdentifier.get(validIdentifier(String(origin.identifier)));
     const item = known ?? (number ? this.graph.numbered(number) : undefined);
     if (number) return { item, name: `the id ${quote(number)}` };
     if (origin) return { item, name: `the identifier ${origin.identifier}` };
@@ -111,7 +112,10 @@ export class ItemPlanner {
         `${item.number} is a ${item.type}, and an item's type never changes. If this row is a different ${entry.type}, keep the files apart with --prefix.`,
       );
     }
-    const foreign = entry.origin && item.origin?.identifier && item.origin.identifier !== entry.origin.identifier;
+    const foreign =
+      entry.origin &&
+      item.origin?.identifier &&
+      identifierOf(item) !== validIdentifier(String(entry.origin.identifier));
     if (foreign && !this.overwrite) {
       throw new Refusal(
         'conflict',

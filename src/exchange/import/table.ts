@@ -98,8 +98,11 @@ function findHeader(reading: Reading, sheet: Sheet) {
 type Header = NonNullable<ReturnType<typeof findHeader>>;
 
 /** Of two columns for one role, the surer header wins and the other is kept as an extra attribute. */
-function settleRivals(sheet: Sheet, columns: Column[]): void {
-  const rank = ({ role }: Column) => ('rank' in role ? role.rank : 0);
+function settleRivals(sheet: Sheet, columns: Column[], rows: Row[]): void {
+  // A ReqIF type defines many attributes that its objects never use.
+  const unused = ({ read }: Column) => sheet.objects && !rows.some(({ cells }) => read(cells));
+  const rank = (column: Column) =>
+    'rank' in column.role && column.role.rank >= 0 ? column.role.rank + (unused(column) ? 1000 : 0) : -1;
   const winners = new Map<string, Column>();
   for (const column of columns.toSorted((a, b) => rank(a) - rank(b))) {
     if (!('rank' in column.role) && column.role.kind !== 'field') continue;
@@ -113,6 +116,24 @@ function settleRivals(sheet: Sheet, columns: Column[]): void {
         `${inSheet(sheet)}The columns ${quote(winner.header)} and ${quote(column.header)} could both be the ${target}. Say what the second is, for example --map '${column.header}=extra'.`,
       );
   }
+}
+
+/** Where ReqIF names no attribute as the text, the one that holds the most is the description. */
+function chooseText({ warn }: Reading, table: Pick<Table, 'sheet' | 'columns' | 'rows'>): void {
+  const size = ({ read }: Column) => table.rows.reduce((sum, { cells }) => sum + read(cells).length, 0);
+  const present = columnFor(table, 'description');
+  if (present && (size(present) > 0 || columnFor(table, 'title')?.header === 'ReqIF.Name')) return;
+  const free = table.columns.filter(
+    ({ header, role }) =>
+      role.kind === 'extra' && !role.asked && table.sheet.textual?.includes(header) && !/^ReqIF\./.test(header),
+  );
+  const [fullest] = free.filter(size).sort((a, b) => size(b) - size(a));
+  if (!fullest) return;
+  if (present) present.role = { kind: 'ignore' };
+  fullest.role = { kind: 'description', rank: 0 };
+  warn(
+    `${inSheet(table.sheet)}${quote(fullest.header)} holds the most text and was read as the description. --map chooses another.`,
+  );
 }
 
 function toTable(reading: Reading, { sheet, type, index, headers: given }: Header): Table {
@@ -139,13 +160,13 @@ function toTable(reading: Reading, { sheet, type, index, headers: given }: Heade
     width = Math.max(width, last + 1);
   }
 
+  const continues = (at: number) => given[at] === given[at - 1] + CONTINUED || (given[at] === given[at - 1] && given[at]?.endsWith(CONTINUED));
   // A column without a header, or with a repeated one, is known by its letter.
   const headers = Array.from({ length: width }, (_, at) => {
     const header = given[at] ?? '';
-    if (header.endsWith(CONTINUED) || (header && given.indexOf(header) === at)) return header;
+    if (continues(at) || (header && given.indexOf(header) === at)) return header;
     return header ? `${header} [${letterOf(at)}]` : `Column ${letterOf(at)}`;
   });
-  const continues = (at: number) => at > 0 && headers[at]?.endsWith(CONTINUED);
   const { holds, roles } = rolesOf(reading, headers, type);
   const columns = headers.flatMap((header, at): Column[] => {
     if (continues(at) || (!given[at] && !rows.some(({ cells }) => cells[at]?.trim()))) return [];
@@ -155,7 +176,8 @@ function toTable(reading: Reading, { sheet, type, index, headers: given }: Heade
     const raw = (cells: string[]) => (end === at + 1 ? (cells[at] ?? '') : cells.slice(at, end).join('')).trim();
     return [{ header, role: roles[at] as Role, read: map ? (cells) => map(raw(cells)) : raw }];
   });
-  settleRivals(sheet, columns);
+  settleRivals(sheet, columns, rows);
+  if (sheet.objects) chooseText(reading, { sheet, columns, rows });
   return { sheet, holds, type, columns, rows };
 }
 
@@ -172,10 +194,9 @@ function chosenSheets({ sheets }: Workbook, { options, warn }: Reading): Sheet[]
 
 /** The tables of a workbook, leaving out cover sheets, change logs and reports. */
 export function tablesOf(workbook: Workbook, reading: Reading): Table[] {
+  const isReport = (sheet: Sheet) => sheet.rows[0]?.[0]?.startsWith(REPORT_BANNER);
   const sheets = chosenSheets(workbook, reading);
-  const headers = sheets.map((sheet) =>
-    sheet.rows[0]?.[0]?.startsWith(REPORT_BANNER) ? undefined : findHeader(reading, sheet),
-  );
+  const headers = sheets.map((sheet) => (isReport(sheet) ? undefined : findHeader(reading, sheet)));
   const numbered = (header?: Header) => header?.roles.some((role) => role.kind === 'number');
   const substance = (header?: Header) =>
     header?.holds === 'items' ? header.roles.filter(({ kind }) => kind !== 'extra' && kind !== 'revision').length : 0;
@@ -193,6 +214,7 @@ export function tablesOf(workbook: Workbook, reading: Reading): Table[] {
         reading.warn(`${inSheet(sheet)}The header is in row ${header.index + 1}; the rows above it were skipped.`);
       return toTable(reading, header);
     }
+    if (isReport(sheet)) return [];
     reading.warn(
       `${inSheet(sheet)}skipped, because it does not look like a table of items or links.${header ? ' To import it, name it with --sheet.' : ''}`,
     );

@@ -7,11 +7,18 @@ export type ReaderRequest = ReadOptions & { bytes: Buffer };
 export type ReaderReply = { workbook: Workbook } | Pick<Refusal, 'code' | 'message'>;
 
 const csv = async ({ bytes, ...options }: ReaderRequest) => (await import('./csv.ts')).readCsv(bytes, options);
+const xlsx = async ({ bytes }: ReaderRequest) => (await import('./xlsx.ts')).readXlsx(bytes);
+const reqif = async ({ bytes, fileName }: ReaderRequest) => (await import('./reqif.ts')).readReqif(bytes, fileName);
 
 const READERS: Record<string, (request: ReaderRequest) => Promise<Workbook>> = {
   csv,
   tsv: csv,
   txt: csv,
+  xlsx,
+  xlsm: xlsx,
+  reqif,
+  xml: reqif,
+  reqifz: async ({ bytes }) => (await import('./reqif.ts')).readReqifArchive(bytes),
 };
 
 async function read(request: ReaderRequest): Promise<Workbook> {

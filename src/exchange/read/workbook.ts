@@ -3,7 +3,7 @@ import { Refusal } from '../../common/errors.ts';
 import type { Origin } from '../../graph/item.ts';
 
 export const LIMITS = {
-  fileBytes: 200 * 1024 * 1024,
+  fileBytes: 400 * 1024 * 1024,
   unpackedBytes: 500 * 1024 * 1024,
   rows: 500_000,
   columns: 500,
@@ -19,12 +19,17 @@ export const tooLarge = (what: string, way = 'Split it into several files.'): Re
 export const fileTooLarge = (): Refusal =>
   tooLarge(`The file is larger than the limit of ${megabytes(LIMITS.fileBytes)}.`);
 
+/** The ReqIF attribute that makes an object a heading. */
+export const CHAPTER = 'ReqIF.ChapterName';
+
 export interface Sheet {
   /** Empty for a CSV file. */
   name: string;
   rows: string[][];
   /** For ReqIF, where the first row is known to be the header: each later row's object. */
   objects?: { identifier: string; origin: Origin }[];
+  /** For ReqIF: the headers of the attributes that hold text, rather than a date or a choice. */
+  textual?: string[];
 }
 
 /** A ReqIF relation, between objects named by their identifiers. */

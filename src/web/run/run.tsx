@@ -37,7 +37,7 @@ async function runOnServer(visit: ProjectVisit) {
       const batch = await runner.run(workspace, job, { gone: closed.signal, goneCancels: false, onProgress });
       return reviewPath(workspace.graph.project.key, batch.id);
     },
-    wayBack: (
+    wayBack: () => (
       <div class="row">
         Nothing was saved. {again('/run', 'Try again')}
         {again('/brief', 'Use a chat assistant instead')}

@@ -7,13 +7,20 @@ import { Page } from './layout.tsx';
 interface LongWork {
   title: string;
   section: string;
-  /** Does the work and returns where to go next. */
-  run(report: (message: string) => void): Promise<string>;
+  /** Does the work, and returns what to show or where to go next. */
+  run(report: (message: string) => void): Promise<VNode | string>;
   /** What to offer if it fails. */
-  wayBack: VNode;
+  wayBack(): VNode;
 }
 
-const SLOT = '<output class="progress-log">';
+const SLOT = '<div class="progress-log">';
+
+const Onward = ({ to }: { to: string }) => (
+  <p>
+    <meta http-equiv="refresh" content={`0; url=${to}`} />
+    Done. <a href={to}>Continue</a>
+  </p>
+);
 
 /** Sends a page whose last line keeps changing while the work runs. It needs no script, since the page streams. */
 export async function sendProgress(visit: Visit, { title, section, run, wayBack }: LongWork): Promise<undefined> {
@@ -21,32 +28,28 @@ export async function sendProgress(visit: Visit, { title, section, run, wayBack 
   const [start, end] = renderPage(
     visit,
     <Page title={title} section={section}>
-      <output class="progress-log" />
+      <div class="progress-log" />
     </Page>,
   ).split(SLOT);
-  const write = (view: VNode) => void res.write(renderFragment(visit, view));
+  const write = (view: VNode) => void res.write(renderFragment(visit, <div class="stack">{view}</div>));
+  const report = (message: string) => write(<output class="working">{message}</output>);
   res
     .type('html')
     .set('X-Accel-Buffering', 'no')
     .write(start + SLOT);
-  write(<p class="working">Starting</p>);
+  report('Starting');
   try {
-    const next = await run((message) => write(<p class="working">{message}</p>));
-    write(
-      <p>
-        <meta http-equiv="refresh" content={`0; url=${next}`} />
-        Done. <a href={next}>Continue</a>
-      </p>,
-    );
+    const result = await run(report);
+    write(typeof result === 'string' ? <Onward to={result} /> : result);
   } catch (error) {
     const { message } = explain(services.log, error, res.locals.requestId);
     write(
-      <div class="stack">
-        <p class="callout bad" role="alert">
+      <>
+        <p class="callout bad prose" role="alert">
           {message}
         </p>
-        {wayBack}
-      </div>,
+        {wayBack()}
+      </>,
     );
   }
   res.end(end);

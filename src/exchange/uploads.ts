@@ -1,0 +1,33 @@
+import { randomUUID } from 'node:crypto';
+import { promisify } from 'node:util';
+import { gunzip, gzip } from 'node:zlib';
+import { and, eq, lt, sql } from 'drizzle-orm';
+import { Refusal } from '../common/errors.ts';
+import { isUuid } from '../common/text.ts';
+import type { Database } from '../db/database.ts';
+import { uploads } from '../db/schema/uploads.ts';
+import type { Workspace } from '../graph/workspace.ts';
+
+export interface Upload {
+  fileName: string;
+  bytes: Buffer;
+}
+
+export async function saveUpload({ db, principal }: Workspace, { fileName, bytes }: Upload): Promise<string> {
+  const id = randomUUID();
+  const gzipped = await promisify(gzip)(bytes, { level: 1 });
+  await db.orm.insert(uploads).values({ id, projectId: principal.projectId, userId: principal.id, fileName, gzipped });
+  return id;
+}
+
+/** One of the caller's own uploads. */
+export async function loadUpload({ db, principal }: Workspace, id: string): Promise<Upload> {
+  const own = and(eq(uploads.id, id), eq(uploads.projectId, principal.projectId), eq(uploads.userId, principal.id));
+  const [row] = isUuid(id) ? await db.orm.select().from(uploads).where(own) : [];
+  if (!row) throw new Refusal('not_found', 'That upload is gone: files are kept for a day. Upload it again.');
+  return { fileName: row.fileName, bytes: await promisify(gunzip)(row.gzipped) };
+}
+
+export async function pruneUploads(db: Database): Promise<void> {
+  await db.orm.delete(uploads).where(lt(uploads.createdAt, sql`now() - interval '1 day'`));
+}
