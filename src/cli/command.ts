@@ -21,6 +21,8 @@ export interface DatabaseCommand<Args = never> {
   declare(command: Command): unknown;
   reads?(args: Args): string | undefined;
   writes?(args: Args): { path: string; secret?: boolean };
+  /** It cannot be handed to a running server, and gets the database before any migration. */
+  needsUntouchedDatabase?: boolean;
   run(args: Args, installation: Installation, terminal: Terminal): Promise<void>;
 }
 

@@ -1,3 +1,5 @@
+import { auditVerify } from './audit.ts';
+import { backup, restore } from './backup.ts';
 import type { DatabaseCommand } from './command.ts';
 import { exportCommand } from './export.ts';
 import { importCommand } from './import.ts';
@@ -15,4 +17,7 @@ export const COMMANDS: DatabaseCommand[] = [
   userReset,
   importCommand,
   exportCommand,
+  backup,
+  restore,
+  auditVerify,
 ];

@@ -12,7 +12,7 @@ import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { type ErrorCode, Refusal } from '../common/errors.ts';
-import { sha256 } from '../common/text.ts';
+import { lineSafe, sha256 } from '../common/text.ts';
 import { privateDir } from '../db/directory-lock.ts';
 import { randomSecret } from '../identity/secrets.ts';
 import { explain } from '../operations/failures.ts';
@@ -80,7 +80,7 @@ export async function openControlChannel(
       return;
     }
     const send = (frame: Frame, then?: (error?: Error | null) => void) =>
-      void res.write(`${JSON.stringify(frame)}\n`, then);
+      void res.write(`${lineSafe(JSON.stringify(frame))}\n`, then);
     const output = new Writable({
       write: (chunk: Buffer, _encoding, done) => send({ bytes: chunk.toString('base64') }, done),
     });

@@ -1,5 +1,6 @@
 import { PassThrough, Readable, type Writable } from 'node:stream';
 import { Command } from 'commander';
+import { Refusal } from '../common/errors.ts';
 import { VERSION } from '../common/package.ts';
 import { migrate } from '../db/migrate.ts';
 import { publicUrlOf, type Settings } from '../operations/settings.ts';
@@ -23,10 +24,16 @@ async function execute(command: DatabaseCommand, args: never, settings: Settings
   async function run(output: Writable): Promise<void> {
     const terminal: Terminal = { print: console.log, note: console.error, input, output };
     const claim = await claimStorage(settings);
-    if ('channel' in claim) return runRemotely(claim.channel, command.name, args, terminal);
+    if ('channel' in claim) {
+      if (!command.needsUntouchedDatabase) return runRemotely(claim.channel, command.name, args, terminal);
+      throw new Refusal(
+        'conflict',
+        `A Tracegate server is using ${settings.dataDir}. Stop it first. Nothing was changed.`,
+      );
+    }
     const { close, ...storage } = claim.storage;
     try {
-      await migrate(storage.db);
+      if (!command.needsUntouchedDatabase) await migrate(storage.db);
       await command.run(args, { ...storage, publicUrl: publicUrlOf(settings) }, terminal);
     } finally {
       await close();

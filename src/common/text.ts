@@ -24,6 +24,10 @@ export const clip = (text: string, length: number): string =>
 /** A caller's value, safe to repeat in a message. */
 export const quote = (text: string): string => JSON.stringify(clip(text, 80));
 
+/** JSON that stays on its lines for `readline`, which in newer Node also breaks at the Unicode separators. */
+export const lineSafe = (json: string): string =>
+  json.replace(/[\u2028\u2029]/g, (separator) => `\\u${separator.charCodeAt(0).toString(16)}`);
+
 export const plural = (count: number, noun: string, many = `${noun}s`): string =>
   `${count.toLocaleString('en')} ${count === 1 ? noun : many}`;
 

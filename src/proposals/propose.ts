@@ -156,7 +156,8 @@ async function supersede({ db, principal }: Workspace, batch: LoadedBatch, repla
     events.push({
       event: 'proposal.superseded',
       subject: proposal.id,
-      before: proposal.descriptor,
+      before: { status: 'pending', descriptor: proposal.descriptor },
+      after: { status: 'superseded' },
       reason,
       batchId: batch.id,
     });

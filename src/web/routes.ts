@@ -7,6 +7,7 @@ import { secondFactorRoutes } from './account/second-factor.tsx';
 import { actionRoutes } from './actions/actions.tsx';
 import { actionEditorRoutes } from './actions/editor.tsx';
 import { adminRoutes } from './admin/admin.tsx';
+import { auditRoutes } from './audit/audit.tsx';
 import { batchRoutes } from './changes/batch.tsx';
 import { inboxRoutes } from './changes/inbox.tsx';
 import { dispatch, sendFailure, visitOf } from './dispatch.tsx';
@@ -49,6 +50,7 @@ export const ROUTES: Route[] = [
   ...memberRoutes,
   ...exchangeRoutes,
   ...importRoutes,
+  ...auditRoutes,
 ];
 
 const FORM_LIMIT_MB = 5;

@@ -19,16 +19,62 @@ test('the sample project survives every format, suspect links included', async (
   await expectRoundTrips(app, 'demo');
 });
 
-const AWKWARD = ['=1+1', "'=x", "''-", '@a', '+', '"', ',', ';', '\t', '\n', '\r\n', '  ', '<b>&amp;', ']]>', '_x000D_', '\v', '\x07', '\x85', '\u2028', '\uFFFD', '\u202E', '😀', 'µ', '007', '1e3', 'word'];
+const AWKWARD = [
+  '=1+1',
+  "'=x",
+  "''-",
+  '@a',
+  '+',
+  '"',
+  ',',
+  ';',
+  '\t',
+  '\n',
+  '\r\n',
+  '  ',
+  '<b>&amp;',
+  ']]>',
+  '_x000D_',
+  '\v',
+  '\x07',
+  '\x85',
+  '\u2028',
+  '\uFFFD',
+  '\u202E',
+  '😀',
+  'µ',
+  '007',
+  '1e3',
+  'word',
+];
 const text = fc.array(fc.constantFrom(...AWKWARD), { maxLength: 6 }).map((parts) => parts.join(''));
-const EXTRA_NAMES = ['Section', 'Title', 'ID', 'severity', 'verifies', 'to', 'extra: x', '=sum', 'constructor', 'Größe, "innen"', 'x (continued)', 'ReqIF.ChapterName', 'Section heading'];
+const EXTRA_NAMES = [
+  'Section',
+  'Title',
+  'ID',
+  'severity',
+  'verifies',
+  'to',
+  'extra: x',
+  '=sum',
+  'constructor',
+  'Größe, "innen"',
+  'x (continued)',
+  'ReqIF.ChapterName',
+  'Section heading',
+];
 
 const projects = fc.record({
   items: fc.uniqueArray(
     fc.record({
       number: fc.constantFrom('A-1', '3.1', '3.10', '007', 'a, b', 'a', 'b', '-5', 'REQ 1; 2', 'SRS5.12', 'Ü/1'),
       type: fc.constantFrom('user-need', 'design-input', 'risk', 'risk-control'),
-      edit: fc.record({ title: text, description: text, extra: fc.dictionary(fc.constantFrom(...EXTRA_NAMES), text, { maxKeys: 4 }), archived: fc.boolean() }),
+      edit: fc.record({
+        title: text,
+        description: text,
+        extra: fc.dictionary(fc.constantFrom(...EXTRA_NAMES), text, { maxKeys: 4 }),
+        archived: fc.boolean(),
+      }),
       fields: fc.array(fc.tuple(fc.nat(), text), { maxLength: 3 }),
     }),
     { selector: ({ number }) => number, minLength: 5, maxLength: 11 },
@@ -48,19 +94,33 @@ async function build({ items, links }) {
         const field = pick(project.itemType(type).fields, n);
         return [field.key, pick(project.choicesOf(field) ?? [value], n)];
       });
-      return plan.create(type, { ...edit, description: `${edit.description}.${edit.title}`, fields: Object.fromEntries(values) }, { number }).id;
+      return plan.create(
+        type,
+        { ...edit, description: `${edit.description}.${edit.title}`, fields: Object.fromEntries(values) },
+        { number },
+      ).id;
     });
-    for (const [from, type, to, suspect] of links) attempt(() => plan.link(pick(ids, from), pick(project.model.linkTypes, type).slug, pick(ids, to), { suspect, evenArchived: true }));
+    for (const [from, type, to, suspect] of links)
+      attempt(() =>
+        plan.link(pick(ids, from), pick(project.model.linkTypes, type).slug, pick(ids, to), {
+          suspect,
+          evenArchived: true,
+        }),
+      );
     return applyPlan(app.db, plan, { actor: OPERATOR, source: 'edit' });
   });
   return key;
 }
 
-test('generated projects of awkward text survive every format', () =>
-  fc.assert(
-    fc.asyncProperty(projects, async (project) => expectRoundTrips(app, await build(project))),
-    { seed: 2027, numRuns: Number(process.env.ROUND_TRIPS ?? 6), endOnFailure: true },
-  ), 600_000);
+test(
+  'generated projects of awkward text survive every format',
+  () =>
+    fc.assert(
+      fc.asyncProperty(projects, async (project) => expectRoundTrips(app, await build(project))),
+      { seed: 2027, numRuns: Number(process.env.ROUND_TRIPS ?? 6), endOnFailure: true },
+    ),
+  600_000,
+);
 
 test('text longer than a spreadsheet cell survives', async () => {
   await expectRoundTrips(app, await app.project(itemTable(['L', 'risk', 'Long', '😀 long text '.repeat(7000)])));
@@ -68,14 +128,24 @@ test('text longer than a spreadsheet cell survives', async () => {
 
 test('formulas stay text in a spreadsheet', async () => {
   const project = await app.project(itemTable(['F', 'risk', '=HYPERLINK("x")', '-2+3']));
-  expect(String(await app.command('export', { project, format: 'csv' }))).toContain(`F,risk,"'=HYPERLINK(""x"")","'-2+3"`);
+  expect(String(await app.command('export', { project, format: 'csv' }))).toContain(
+    `F,risk,"'=HYPERLINK(""x"")","'-2+3"`,
+  );
   const [items] = await readExcelFile(await app.command('export', { project, format: 'xlsx' }));
   expect(items.data[1].slice(2, 4)).toEqual(['=HYPERLINK("x")', '-2+3']);
 });
 
 test('a workbook holds the trace matrix and the risk table', async () => {
   const sheets = await readExcelFile(await app.command('export', { project: 'demo', format: 'xlsx' }));
-  const row = (name, number) => sheets.find(({ sheet }) => sheet === name).data.find(([first]) => first === number).join(' | ');
-  expect(row('Trace matrix', 'UN-004')).toMatch(/DI-009.*DO-005.*VE-005 Battery endurance and warning \[suspect link\] \| None$/s);
-  expect(row('Risk table', 'RI-002')).toMatch(/critical \| occasional \| Not acceptable \| RC-002.*VE-002.*improbable \| Acceptable/s);
+  const row = (name, number) =>
+    sheets
+      .find(({ sheet }) => sheet === name)
+      .data.find(([first]) => first === number)
+      .join(' | ');
+  expect(row('Trace matrix', 'UN-004')).toMatch(
+    /DI-009.*DO-005.*VE-005 Battery endurance and warning \[suspect link\] \| None$/s,
+  );
+  expect(row('Risk table', 'RI-002')).toMatch(
+    /critical \| occasional \| Not acceptable \| RC-002.*VE-002.*improbable \| Acceptable/s,
+  );
 });

@@ -28,13 +28,16 @@ async function imported(content, options) {
   };
 }
 
-const workbook = (sheets) => writeExcelFile(Object.entries(sheets).map(([sheet, data]) => ({ sheet, data }))).toBuffer();
+const workbook = (sheets) =>
+  writeExcelFile(Object.entries(sheets).map(([sheet, data]) => ({ sheet, data }))).toBuffer();
 const XLSX = { file: 'book.xlsx' };
 
 describe('a file as people save it reads like a clean one', () => {
   const text = 'The pump shall deliver 5 µL in the event of the alarm, and stop; “soon” – ±1 °C';
-  const table = (separator, header = ['number', 'title', 'description']) => [header, ['R-1', 'Dose', `"${text}"`], ['R-2', 'Größe', 'Plain']].map((row) => row.join(separator)).join('\n');
-  const windows1252 = (content) => Buffer.from(content.replace('“', '\x93').replace('”', '\x94').replace('–', '\x96'), 'latin1');
+  const table = (separator, header = ['number', 'title', 'description']) =>
+    [header, ['R-1', 'Dose', `"${text}"`], ['R-2', 'Größe', 'Plain']].map((row) => row.join(separator)).join('\n');
+  const windows1252 = (content) =>
+    Buffer.from(content.replace('“', '\x93').replace('”', '\x94').replace('–', '\x96'), 'latin1');
 
   test.each([
     ['semicolons', table(';')],
@@ -49,7 +52,10 @@ describe('a file as people save it reads like a clean one', () => {
   ])('with %s', async (_case, content) => {
     const { item, report } = await imported(content, INPUTS);
     expect(report.items.created).toBe(2);
-    expect([await item('R-1'), await item('R-2')]).toMatchObject([{ title: 'Dose', description: text }, { title: 'Größe' }]);
+    expect([await item('R-1'), await item('R-2')]).toMatchObject([
+      { title: 'Dose', description: text },
+      { title: 'Größe' },
+    ]);
     expect((await item('R-1')).extra).toEqual({});
   });
 
@@ -58,8 +64,14 @@ describe('a file as people save it reads like a clean one', () => {
     const due = { value: new Date('2030-01-02'), type: Date, format: 'dd/mm/yyyy' };
     const { numbers, item, warnings } = await imported(
       await workbook({
-        Cover: [['Title', 'Pump'], ['Description', 'All requirements']],
-        Changes: [['Revision', 'Date', 'Description'], [1, 'May', 'First draft']],
+        Cover: [
+          ['Title', 'Pump'],
+          ['Description', 'All requirements'],
+        ],
+        Changes: [
+          ['Revision', 'Date', 'Description'],
+          [1, 'May', 'First draft'],
+        ],
         Hardware: [['Hardware'], header, [1674, 'It shall stand.', due, 0.1 + 0.2], ['3.10', 'It shall roll.']],
         Software: [header, [3.1, 'It shall boot.']],
       }),
@@ -71,8 +83,21 @@ describe('a file as people save it reads like a clean one', () => {
   });
 
   test('with sheets named for types, and links by the name of a type', async () => {
-    const book = await workbook({ 'User needs': [['ID', 'User need'], ['N1', 'Breathe']], 'Design inputs': [['ID', 'Description', 'User need ID'], ['R1', 'Ventilate', 'n1']] });
-    expect(await (await imported(book, XLSX)).item('N1')).toMatchObject({ type: 'user-need', description: 'Breathe', links: [{ from: 'R1', linkType: 'derives-from' }] });
+    const book = await workbook({
+      'User needs': [
+        ['ID', 'User need'],
+        ['N1', 'Breathe'],
+      ],
+      'Design inputs': [
+        ['ID', 'Description', 'User need ID'],
+        ['R1', 'Ventilate', 'n1'],
+      ],
+    });
+    expect(await (await imported(book, XLSX)).item('N1')).toMatchObject({
+      type: 'user-need',
+      description: 'Breathe',
+      links: [{ from: 'R1', linkType: 'derives-from' }],
+    });
   });
 
   test('with several links in a cell, in either direction and to later rows', async () => {
@@ -86,17 +111,30 @@ describe('a file as people save it reads like a clean one', () => {
         ['T2', 'VE', 't', '', '', ''],
       ]),
     );
-    expect((await item('R 1')).links.map(({ from, linkType, to }) => `${from} ${linkType} ${to}`)).toEqual(['R 1 derives-from N1', 'R 1 derives-from N2', 'T1 verifies R 1', 'T2 verifies R 1']);
+    expect((await item('R 1')).links.map(({ from, linkType, to }) => `${from} ${linkType} ${to}`)).toEqual([
+      'R 1 derives-from N1',
+      'R 1 derives-from N2',
+      'T1 verifies R 1',
+      'T2 verifies R 1',
+    ]);
     expect(warnings).toContain('Row 2: the link with "N9" was skipped');
   });
 });
 
 describe('nothing is dropped silently', () => {
   test('other columns and values stay as extra attributes, and skipped rows are named', async () => {
-    const { item, warnings } = await imported('ID,Title,Type,Category,Revision,__proto__\nA,a,Functional,Safety,B,x\nB,b,Legal,Nice to have,C,\nTotal,,,,,', INPUTS);
-    expect(await item('A')).toMatchObject({ fields: { category: 'safety' }, extra: { Type: 'Functional', Revision: 'B' } });
+    const { item, warnings } = await imported(
+      'ID,Title,Type,Category,Revision,__proto__\nA,a,Functional,Safety,B,x\nB,b,Legal,Nice to have,C,\nTotal,,,,,',
+      INPUTS,
+    );
+    expect(await item('A')).toMatchObject({
+      fields: { category: 'safety' },
+      extra: { Type: 'Functional', Revision: 'B' },
+    });
     expect(await item('B')).toMatchObject({ fields: {}, extra: { Category: 'Nice to have' } });
-    expect(warnings).toMatch(/Row 4 was skipped[\s\S]*"Nice to have" \(Row 3\)[\s\S]*no field: "Type", "Revision", "__proto__"/);
+    expect(warnings).toMatch(
+      /Row 4 was skipped[\s\S]*"Nice to have" \(Row 3\)[\s\S]*no field: "Type", "Revision", "__proto__"/,
+    );
   });
 
   test.each([
@@ -105,9 +143,16 @@ describe('nothing is dropped silently', () => {
     ['a 0–100 likelihood', '5,2\nB,b,3,80', {}, { severity: 'catastrophic' }],
     ['a 1–10 scale', '9,2\nB,b,3,5', {}, {}],
     ['a 1–3 scale', '3,2', {}, {}],
-    ['mapped values', '5,2\nB,b,3,80', { map: ['Likelihood:0..10=remote', 'Likelihood:80=frequent'] }, { severity: 'catastrophic', probability: 'remote' }],
+    [
+      'mapped values',
+      '5,2\nB,b,3,80',
+      { map: ['Likelihood:0..10=remote', 'Likelihood:80=frequent'] },
+      { severity: 'catastrophic', probability: 'remote' },
+    ],
   ])('a scale column of %s is converted whole or not at all', async (_case, rows, options, fields) => {
-    const item = await (await imported(`ID,Title,Severity,Likelihood\nA,a,${rows}`, { type: 'risk', ...options })).item('A');
+    const item = await (await imported(`ID,Title,Severity,Likelihood\nA,a,${rows}`, { type: 'risk', ...options })).item(
+      'A',
+    );
     expect(item.fields).toEqual(fields);
     expect(Object.keys(item.fields).length + Object.keys(item.extra).length).toBe(2);
   });
@@ -116,10 +161,20 @@ describe('nothing is dropped silently', () => {
 test.each([
   ['a duplicate id', 'id,title\nA,x\nB,y\na,z', INPUTS, /Row 4: It has the id "a" as does Row 2/],
   ['no type', 'id,title\nA,x', {}, /Row 2.*--type.*user-need/],
-  ['a mistyped type', itemTable(['A', 'risk', 'x', ''], ['B', 'rsik', 'y', '']), {}, /Row 3: "rsik" is not an item type/],
+  [
+    'a mistyped type',
+    itemTable(['A', 'risk', 'x', ''], ['B', 'rsik', 'y', '']),
+    {},
+    /Row 3: "rsik" is not an item type/,
+  ],
   ['no header', 'a,b\n1,2', INPUTS, /No header row.*--map/],
   ['two description columns', 'id,Description,description\nA,x,y', INPUTS, /could both be the description.*--map/],
-  ['a rule that matches nothing', 'id,title\nA,x', { ...INPUTS, map: ['Titel=title'] }, /matches nothing.*"id", "title"/],
+  [
+    'a rule that matches nothing',
+    'id,title\nA,x',
+    { ...INPUTS, map: ['Titel=title'] },
+    /matches nothing.*"id", "title"/,
+  ],
   ['an unquoted separator', 'id,title\nA,x\nB,y,z', INPUTS, /Row 3 has more cells/],
   ['an unclosed quotation', 'id,title\nA,"x\nB,y', INPUTS, /Row 2 has a quotation mark/],
   ['a link that does not fit', 'id,title,verifies\nA,x,B\nB,y,', INPUTS, /Row 2: A verifies B/],
@@ -136,7 +191,8 @@ test.each([
 test('an archive that declares too much is refused without being unpacked', async () => {
   const archive = Buffer.from(zipSync({ 'big.reqif': randomBytes(1_000_000) }));
   archive.writeUInt32LE(6e8, archive.lastIndexOf('PK\x01\x02') + 24);
-  for (const file of ['bomb.reqifz', 'bomb.xlsx']) await expect(app.importing(await app.project(), archive, { file })).rejects.toThrow('unpacks to more than');
+  for (const file of ['bomb.reqifz', 'bomb.xlsx'])
+    await expect(app.importing(await app.project(), archive, { file })).rejects.toThrow('unpacks to more than');
 });
 
 describe('importing again', () => {
@@ -149,7 +205,12 @@ describe('importing again', () => {
     expect((await again(second, { ...INPUTS, dryRun: true })).items).toEqual({ created: 2, updated: 1, unchanged: 0 });
     expect((await item('DI-007')).revision).toBe(1);
     await again(second, INPUTS);
-    expect(await item('DI-007')).toMatchObject({ title: 'Parent', description: 'New', revision: 2, links: [{ suspect: true }] });
+    expect(await item('DI-007')).toMatchObject({
+      title: 'Parent',
+      description: 'New',
+      revision: 2,
+      links: [{ suspect: true }],
+    });
     expect(await numbers()).toEqual(['DI-1', 'DI-007', 'DI-008', 'DI-009']);
   });
 
@@ -157,7 +218,10 @@ describe('importing again', () => {
     const file = 'Title,Description\nSame,Twice\nSame,Twice\nOther,Once';
     const { again, numbers } = await imported(file, INPUTS);
     expect((await again(file, INPUTS)).items).toMatchObject({ created: 0, unchanged: 3 });
-    expect((await again('Title,Description\nOther,Reworded', { ...INPUTS, key: 'title' })).items).toMatchObject({ created: 0, updated: 1 });
+    expect((await again('Title,Description\nOther,Reworded', { ...INPUTS, key: 'title' })).items).toMatchObject({
+      created: 0,
+      updated: 1,
+    });
     expect(await numbers()).toHaveLength(3);
     await expect(again(file, { ...INPUTS, key: 'Title' })).rejects.toThrow(/Row 3.*Row 2/);
   });
@@ -165,9 +229,11 @@ describe('importing again', () => {
   test('never undoes work done here, unless the row carries the present revision or --overwrite is given', async () => {
     const { key, again, item } = await imported(first, INPUTS);
     await root.submit(`/p/${key}/items/DI-007/edit`, { revision: 1, title: 'Parent', description: 'Edited here' });
-    const row = (revision, description) => `number,type,description,revision\nDI-007,design-input,${description},${revision}`;
+    const row = (revision, description) =>
+      `number,type,description,revision\nDI-007,design-input,${description},${revision}`;
     await again(row(2, 'Edited here'));
-    for (const stale of [first, row(1, 'Theirs')]) await expect(again(stale, INPUTS)).rejects.toThrow(/undo work.*DI-007.*--overwrite/);
+    for (const stale of [first, row(1, 'Theirs')])
+      await expect(again(stale, INPUTS)).rejects.toThrow(/undo work.*DI-007.*--overwrite/);
     await again(row(2, 'From an export'));
     await root.submit(`/p/${key}/items/DI-007/edit`, { revision: 3, title: 'Parent', description: 'Edited again' });
     await again(first, { ...INPUTS, overwrite: true });
@@ -177,7 +243,9 @@ describe('importing again', () => {
   test('does not bring back a link that someone removed', async () => {
     const { key, again, item } = await imported(first, INPUTS);
     await root.submit(`/p/${key}/items/DI-1/links/0/remove`, { from: 'DI-1', linkType: 'derives-from', to: 'DI-007' });
-    expect((await again(linkTable(['DI-1', 'derives-from', 'DI-007']))).warnings).toEqual([expect.stringContaining('was removed in Tracegate')]);
+    expect((await again(linkTable(['DI-1', 'derives-from', 'DI-007']))).warnings).toEqual([
+      expect.stringContaining('was removed in Tracegate'),
+    ]);
     expect((await item('DI-1')).linkCount).toBe(0);
   });
 

@@ -8,7 +8,9 @@ export async function storedGraph({ db }, key) {
   const graph = await privateGraph(db, (await projectByKey(db, key)).id);
   return {
     items: Object.fromEntries([...graph.items()].map((item) => [item.number, { type: item.type, ...contentOf(item) }])),
-    links: [...graph.links()].map((link) => `${linkText(graph, link)}${isSuspect(graph, link) ? ' (suspect)' : ''}`).sort(),
+    links: [...graph.links()]
+      .map((link) => `${linkText(graph, link)}${isSuspect(graph, link) ? ' (suspect)' : ''}`)
+      .sort(),
   };
 }
 
@@ -19,7 +21,10 @@ export async function expectRoundTrips(app, project) {
   for (const format of FORMATS) {
     const file = await app.command('export', { project, format });
     const options = { file: `export.${format}` };
-    expect(await app.importing(project, file, options), format).toMatchObject({ items: { created: 0, updated: 0, unchanged: items }, links: { created: 0, unchanged: links } });
+    expect(await app.importing(project, file, options), format).toMatchObject({
+      items: { created: 0, updated: 0, unchanged: items },
+      links: { created: 0, unchanged: links },
+    });
     const empty = await app.project();
     await app.importing(empty, file, options);
     expect(await storedGraph(app, empty), format).toEqual(original);

@@ -4,8 +4,8 @@ import { type Item, isSuspect, type Link } from '../../graph/item.ts';
 import { byNumber, compareNumbers } from '../../graph/number-order.ts';
 import type { Project } from '../../projects/project.ts';
 import { EXTRA_PREFIX, itemTableRole, linkTableRole } from '../import/headers.ts';
-import { CHAPTER } from '../read/workbook.ts';
 import { CONTINUED } from '../import/table.ts';
+import { CHAPTER } from '../read/workbook.ts';
 
 export interface ExportedLink extends Pick<Link, 'type' | 'origin'> {
   from: Item;
@@ -44,7 +44,12 @@ export interface ItemColumn {
 /** An extra attribute whose name would be read as something else is marked as one. */
 function extraHeader(project: Project, name: string): string {
   const role = itemTableRole(project, name);
-  const plain = role.kind === 'extra' && role.name === name && !linkTableRole(name) && !name.endsWith(CONTINUED) && name !== CHAPTER;
+  const plain =
+    role.kind === 'extra' &&
+    role.name === name &&
+    !linkTableRole(name) &&
+    !name.endsWith(CONTINUED) &&
+    name !== CHAPTER;
   return plain ? name : `${EXTRA_PREFIX} ${name}`;
 }
 

@@ -10,14 +10,17 @@ const FILLS = { good: '#DFF3E6', warn: '#FFF1CF', bad: '#FBDEDB' };
 const WRAPPED = { wrap: true, alignVertical: 'top' } as const;
 const RULED = { ...WRAPPED, borderColor: '#C5CAD4', borderStyle: 'thin' } as const;
 
-/** The format's own escape, for what the library would drop and for text that looks like an escape. */
+const escapeOf = (characters: string) =>
+  characters.replace(/./gs, (unit) => `_x${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`);
+
+/**
+ * The format's own escape, for text that looks like one and for what the library would lose: some characters,
+ * and a whole cell such as "constructor", which it looks up in a plain object.
+ */
 const escaped = (text: string) =>
-  text.replace(/_(?=x[\da-f]{4}_)|[\x7f-\x9f\uFFFD\p{Noncharacter_Code_Point}]/giu, (character) =>
-    character
-      .split('')
-      .map((unit) => `_x${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`)
-      .join(''),
-  );
+  text in Object.prototype
+    ? escapeOf(text)
+    : text.replace(/_(?=x[\da-f]{4}_)|[\x7f-\x9f\uFFFD\p{Noncharacter_Code_Point}]/giu, escapeOf);
 
 // A string cell is never a formula, and the text format keeps it so when someone edits it.
 const textCell = (text: string, style?: object): Cell =>

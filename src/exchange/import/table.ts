@@ -160,7 +160,8 @@ function toTable(reading: Reading, { sheet, type, index, headers: given }: Heade
     width = Math.max(width, last + 1);
   }
 
-  const continues = (at: number) => given[at] === given[at - 1] + CONTINUED || (given[at] === given[at - 1] && given[at]?.endsWith(CONTINUED));
+  const continues = (at: number) =>
+    given[at] === given[at - 1] + CONTINUED || (given[at] === given[at - 1] && given[at]?.endsWith(CONTINUED));
   // A column without a header, or with a repeated one, is known by its letter.
   const headers = Array.from({ length: width }, (_, at) => {
     const header = given[at] ?? '';

@@ -22,7 +22,11 @@ export function readCsv(bytes: Buffer, { encoding, delimiter }: ReadOptions): Wo
     skipEmptyLines: true,
     preview: 10,
   });
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter: meta.delimiter, newline: '\n', preview: LIMITS.rows + 1 });
+  const { data, errors } = Papa.parse<string[]>(text, {
+    delimiter: meta.delimiter,
+    newline: '\n',
+    preview: LIMITS.rows + 1,
+  });
   const broken = errors.find((error) => error.type === 'Quotes');
   if (broken) {
     throw new Refusal(

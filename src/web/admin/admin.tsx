@@ -3,7 +3,7 @@ import { Refusal } from '../../common/errors.ts';
 import { issueReset } from '../../identity/one-time-links.ts';
 import { listPeople, type Person, type Standing, setStanding } from '../../identity/people.ts';
 import { get, post, redirect } from '../route.ts';
-import { PostButton } from '../ui/forms.tsx';
+import { LinkButton, PostButton } from '../ui/forms.tsx';
 import { Page } from '../ui/layout.tsx';
 import { Callout, Copyable, PagedTable, Tag } from '../ui/parts.tsx';
 import type { PersonVisit } from '../visit.ts';
@@ -42,6 +42,7 @@ async function peoplePage({ services, query }: PersonVisit, news?: ComponentChil
   return (
     <Page
       title="People"
+      actions={<LinkButton href="/admin/audit">Audit record of accounts</LinkButton>}
       lead="Every account on this server. People join by a project's invitation, and are deactivated rather than deleted, because the record names them."
     >
       {news}

@@ -110,7 +110,7 @@ function Labelled({
 const useValue = (name: string, value: string | number = '') => useContext(Typed)?.get(name) ?? String(value);
 
 interface InputProps extends FieldProps {
-  type?: 'text' | 'email' | 'password' | 'number' | 'search' | 'file';
+  type?: 'text' | 'email' | 'password' | 'number' | 'search' | 'date' | 'file';
   autocomplete?: string;
   placeholder?: string;
   accept?: string;
