@@ -36,7 +36,7 @@ const STATUS = {
   model_failed: 502,
   model_refused: 502,
   model_truncated: 502,
-  model_malformed: 502,
+  model_malformed: 422,
   model_timeout: 504,
   database_unavailable: 503,
   internal: 500,

@@ -125,7 +125,7 @@ export async function historyOf(
   };
 }
 
-/** For each part of an item whose present text came through a proposal, that proposal's batch. */
+/** For each part of an item whose present text a model proposed, the batch that it came in. */
 export async function proposedParts(db: Database, projectId: string, item: Item): Promise<Map<string, string>> {
   const partsIn = (alias: string) =>
     sql.raw(`(jsonb_build_object('title', ${alias}.title, 'description', ${alias}.description) || ${alias}.fields)`);
@@ -134,6 +134,9 @@ export async function proposedParts(db: Database, projectId: string, item: Item)
     from revisions present, jsonb_each(${partsIn('present')}) part, revisions writer
     where present.project_id = ${projectId} and present.item_id = ${item.id} and present.revision = ${item.revision}
       and writer.item_id = present.item_id and writer.source = 'proposal'
+      and exists (
+        select from proposals
+        where batch_id = writer.batch_id and part.value in (descriptor -> part.key, descriptor -> 'fields' -> part.key))
       and writer.revision = 1 + coalesce((
         select max(older.revision) from revisions older
         where older.item_id = present.item_id and older.revision < present.revision

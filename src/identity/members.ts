@@ -5,7 +5,7 @@ import type { Page, Window } from '../common/paging.ts';
 import { fold, quote } from '../common/text.ts';
 import type { Database } from '../db/database.ts';
 import { user } from '../db/schema/auth.ts';
-import { members } from '../db/schema/identity.ts';
+import { members, oneTimeLinks } from '../db/schema/identity.ts';
 import { projects } from '../db/schema/projects.ts';
 import { revokeGrantsOf } from './grants.ts';
 import { createPerson, type Person, personByEmail, personById } from './people.ts';
@@ -105,6 +105,10 @@ export function setRole(
       await db.orm.delete(members).where(theMember(projectId, person.id));
       await revokeGrantsOf(db, actor, person.id, projectId);
     }
+    // An unused invitation would let someone who was removed or demoted walk back in.
+    await db.orm
+      .delete(oneTimeLinks)
+      .where(and(eq(oneTimeLinks.projectId, projectId), eq(oneTimeLinks.email, person.email)));
     const event = !former ? 'member.added' : role ? 'member.changed' : 'member.removed';
     await audit(db, projectId, actor, [
       { event, subject: person.email, before: former && { role: former }, after: role && { role } },

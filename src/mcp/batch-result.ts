@@ -41,7 +41,7 @@ export function batchResult(batch: LoadedBatch, call: Call) {
   ];
   return {
     batchId: batch.id,
-    descriptorCount: batch.proposals.length,
+    descriptorCount: batch.proposals.filter(({ status }) => status === 'pending').length,
     skippedCount: batch.skipped.length,
     actionSlug: batch.actionSlug,
     sourceItemNumber: sourceNumberOf(call, batch),

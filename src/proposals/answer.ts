@@ -9,6 +9,7 @@ export interface Answer {
 
 const answer = z.union([
   z.object({ summary: z.string().nullish(), descriptors: z.array(z.unknown()) }),
+  z.strictObject({ summary: z.string() }).transform(({ summary }) => ({ summary, descriptors: [] })),
   z
     .array(z.looseObject({ op: z.string() }))
     .min(1)
@@ -52,7 +53,8 @@ export function readAnswer(reply: string): Answer {
   ) {
     const json = bracketed(reply, start.index);
     const value = json === undefined ? undefined : parseJson(json);
-    broken ||= value === undefined;
+    // Prose about the format may hold braces too, but no descriptor.
+    broken ||= value === undefined && (json?.includes('"op"') ?? true);
     if (json === undefined) break;
     starts.lastIndex = start.index + json.length;
     const { data } = answer.safeParse(value);

@@ -1,6 +1,6 @@
 // The one proposal path: a client's answer, a server run and a pasted answer all become a batch here.
 import { randomUUID } from 'node:crypto';
-import { type AuditEvent, audit, canonicalJson } from '../audit/append.ts';
+import { type AuditEvent, audit } from '../audit/append.ts';
 import { Refusal } from '../common/errors.ts';
 import { clip, quote, sha256 } from '../common/text.ts';
 import { storable } from '../common/validation.ts';
@@ -51,21 +51,19 @@ export async function propose(workspace: Workspace, submission: Submission): Pro
     );
   }
   const summary = clip(storable(submission.summary), MAX_SUMMARY_LENGTH);
-  const content = [
-    principal.id,
-    brief?.id,
-    descriptors.length ? JSON.parse(JSON.stringify(descriptors, wellFormed)) : summary,
-    replacesBatchId,
-  ];
-  const contentHash = sha256(canonicalJson(content));
+  const contentHash = sha256(
+    JSON.stringify([principal.id, brief?.id, descriptors.length ? descriptors : summary], keysInOrder),
+  );
 
   return graphs.locked(projectId, async (graph) => {
-    const repeat = await findRepeat(db, projectId, contentHash, descriptors.length === 0);
-    if (repeat) return loadBatch(db, projectId, repeat);
-
     const replaced = replacesBatchId === null ? undefined : await loadBatch(db, projectId, replacesBatchId);
     if (replaced && replaced.userId !== principal.id) {
       throw new Refusal('forbidden', `Batch ${replaced.id} is someone else's. Only your own batches can be replaced.`);
+    }
+    const repeatId = await findRepeat(db, projectId, contentHash, descriptors.length === 0);
+    if (repeatId) {
+      if (replaced && replaced.id !== repeatId) await supersede(workspace, replaced, repeatId);
+      return loadBatch(db, projectId, repeatId);
     }
     const commission: Commission | undefined = brief && {
       brief,
@@ -130,8 +128,11 @@ export async function propose(workspace: Workspace, submission: Submission): Pro
   });
 }
 
-/** Canonical JSON refuses half a surrogate pair, which a model's cut-off emoji can leave behind. */
-const wellFormed = (_key: string, value: unknown) => (typeof value === 'string' ? value.toWellFormed() : value);
+/** Canonical JSON would do, but it refuses half a surrogate pair, which a model's cut-off emoji can leave behind. */
+const keysInOrder = (_key: string, value: unknown) =>
+  value?.constructor === Object
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
 
 /** The items and the types whose earlier proposals this batch might repeat. */
 function comparedWith({ valid }: Screening, commission?: Commission): [itemIds: string[], types: string[]] {

@@ -4,7 +4,7 @@ import { clip, fold, listed, quote } from '../common/text.ts';
 import { storable } from '../common/validation.ts';
 import { suspectLinksTo } from '../graph/coverage.ts';
 import type { Graph } from '../graph/graph.ts';
-import type { Item } from '../graph/item.ts';
+import { type Item, linkKey } from '../graph/item.ts';
 import type { Action } from '../projects/project.ts';
 import type { BriefRecord } from './brief-records.ts';
 import { type Descriptor, isLink, readDescriptor, referencesOf } from './descriptor.ts';
@@ -46,12 +46,12 @@ export function screen(graph: Graph, raws: unknown[], commission?: Commission): 
   function skip(index: number, { code, message }: Refusal): void {
     skipped.push({ index, code, message: storable(clip(message, 400)) });
     const ref = (raws[index] as { ref?: unknown } | null)?.ref;
-    if (typeof ref === 'string' && !staging.isRef(ref)) skippedRefs.set(fold(ref), index);
+    if (typeof ref === 'string' || typeof ref === 'number') skippedRefs.set(fold(String(ref)), index);
   }
 
   function admit(index: number, given: Descriptor): Screened {
     for (const reference of referencesOf(given)) {
-      const cause = staging.isRef(reference) ? undefined : skippedRefs.get(fold(reference));
+      const cause = skippedRefs.get(fold(reference));
       if (cause === undefined) continue;
       throw new Refusal('depends_on_skipped', `It refers to ${quote(reference)}, and descriptor ${cause} was skipped.`);
     }
@@ -60,9 +60,10 @@ export function screen(graph: Graph, raws: unknown[], commission?: Commission): 
     const { descriptor, item, changes } = staging.add(given);
     if (!changes) throw new Refusal('no_change', NO_CHANGE[given.op]);
     const touched = referencesOf(descriptor).filter((reference) => !staging.isRef(reference));
-    const basis = touched
-      .map((number) => graph.require(number))
-      .map(({ id, revision }) => [id, commission?.brief.shown[id] ?? revision]);
+    const items = touched.map((number) => graph.require(number));
+    // An edit is written from the subject's text as much as from its own item's.
+    if (commission && descriptor.op === 'update_item') items.push(commission.subject);
+    const basis = items.map(({ id, revision }) => [id, commission?.brief.shown[id] ?? revision]);
     return { index, descriptor, item, basis: Object.fromEntries(basis) };
   }
 
@@ -95,6 +96,12 @@ function checkWithinBatch(staging: Staging, descriptor: Descriptor): void {
       throw refuse(`The ref ${quote(descriptor.ref)} is an item's number. Use a name such as "new-1".`);
     if (staging.isRef(descriptor.ref))
       throw refuse(`The ref ${quote(descriptor.ref)} is used twice. Give each new item its own.`);
+  }
+  if (descriptor.op === 'create_link') {
+    const [fromId, toId] = [staging.resolve(descriptor.from).id, staging.resolve(descriptor.to).id];
+    const key = linkKey({ fromId, type: staging.graph.project.linkType(descriptor.linkType).slug, toId });
+    if (staging.plan.linkChanges.get(key)?.kind === 'removed')
+      throw refuse('Another descriptor removes this link. Send only one of the two.');
   }
   if (descriptor.op === 'update_item' && staging.plan.itemChanges.has(staging.resolve(descriptor.item).id)) {
     throw refuse(`Another descriptor already makes or edits ${quote(descriptor.item)}. Combine the two.`);

@@ -5,6 +5,7 @@ import { listed } from '../common/text.ts';
 import { applyPlan } from '../graph/apply.ts';
 import { sameContent } from '../graph/content.ts';
 import type { Graph } from '../graph/graph.ts';
+import { findLink, isSuspect } from '../graph/item.ts';
 import type { Plan } from '../graph/plan.ts';
 import type { Workspace } from '../graph/workspace.ts';
 import { requirePermission } from '../identity/principal.ts';
@@ -12,6 +13,7 @@ import { changedSince, dependentsOf, type Proposal, prerequisitesOf, type Status
 import { type ItemDescriptor, isLink } from '../proposals/descriptor.ts';
 import { DISMISSED_WITH_ITEM } from '../proposals/precedents.ts';
 import { type LoadedBatch, loadBatch, saveProposals } from '../proposals/repository.ts';
+import type { Staging } from '../proposals/staging.ts';
 import { readReason } from './reason.ts';
 import { stage } from './stage.ts';
 
@@ -124,6 +126,21 @@ function advanceBases(batch: Proposal[], accepted: Proposal[], plan: Plan): void
   }
 }
 
+/** A link accepted before its batch's edit of the target was proposed with that edit in mind, so it is not suspect. */
+function keepOwnLinksCurrent(batch: Proposal[], staging: Staging): void {
+  const { graph, plan } = staging;
+  for (const { status, descriptor } of batch) {
+    if (status !== 'accepted' || descriptor.op !== 'create_link') continue;
+    const link = findLink(
+      plan,
+      staging.resolve(descriptor.from).id,
+      descriptor.linkType,
+      staging.resolve(descriptor.to).id,
+    );
+    if (link && isSuspect(plan, link) && !isSuspect(graph, link)) plan.confirm(link.fromId, link.type, link.toId);
+  }
+}
+
 /** Accepts proposals, and with a link the new items at its ends. */
 export function accept(workspace: Workspace, { edit, confirmed = {}, ...selection }: Acceptance): Promise<Decided> {
   return decide(workspace, selection, 'pending', 'accepted', async (graph, { id: batchId, proposals }, chosen) => {
@@ -137,7 +154,7 @@ export function accept(workspace: Workspace, { edit, confirmed = {}, ...selectio
     const [first] = chosen;
     if (first) first.edited = reworded(graph, proposals, first, edit);
 
-    const { plan, results } = stage(graph, proposals, all);
+    const { staging, plan, results } = stage(graph, proposals, all);
     const itemReasons = new Map<string, string>();
     for (const proposal of all) {
       const { item } = results.get(proposal.id) ?? {};
@@ -145,6 +162,7 @@ export function accept(workspace: Workspace, { edit, confirmed = {}, ...selectio
       if (proposal.newType) proposal.newItemId = item.id;
       itemReasons.set(item.id, `${proposal.edited ? 'Edited by the reviewer. ' : ''}${proposal.descriptor.rationale}`);
     }
+    keepOwnLinksCurrent(proposals, staging);
     advanceBases(proposals, all, plan);
     await applyPlan(workspace.db, plan, {
       actor: workspace.principal,

@@ -12,5 +12,5 @@ export function stage(graph: Graph, batch: Proposal[], chosen: Proposal[]) {
   const results = new Map(
     inStagingOrder(chosen).map(({ id, descriptor, edited }) => [id, staging.add(edited ?? descriptor)]),
   );
-  return { plan: staging.plan, results };
+  return { staging, plan: staging.plan, results };
 }

@@ -64,6 +64,13 @@ test('an invitation works once, and dies with the authority of whoever issued it
   expect(app.logged.join('')).not.toContain(spare.split('/').at(-1));
 });
 
+test('someone who is removed cannot come back with an earlier invitation', async () => {
+  const person = await app.member('viewer');
+  const spare = await app.command('user invite', { email: person.email, project: 'demo', role: 'reviewer' });
+  await root.submit(`/p/demo/members/${await idOf(person)}/remove`);
+  expect((await person.post(spare)).status).toBe(410);
+});
+
 test('a reset link sets a password once, and shuts out every session and token', async () => {
   const person = await app.member('author');
   const token = await app.token('demo', { user: person.email });

@@ -10,6 +10,7 @@ const json = JSON.stringify(answer, null, 2);
 test.each([
   ['alone', json],
   ['in a code fence, with prose around it', `Here {is} my [answer]:\n\`\`\`json\n${json}\n\`\`\`\nLet me know {more}.`],
+  ['after a remark on the format', `Here is the {"summary", "descriptors"} object: ${json}`],
   ['given twice', `${json}\nOnce more: ${json}`],
 ])('an answer is found %s', (_case, reply) => {
   expect(readAnswer(reply)).toEqual(answer);

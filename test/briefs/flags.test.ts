@@ -59,6 +59,16 @@ test.each([
   expect(messages(batch, 'changed-value')).toEqual(expected.map((value) => expect.stringContaining(value)));
 });
 
+test('changed-value, when a rewrite swaps two limits', async () => {
+  const key = await app.project(
+    itemTable(['P', 'design-input', '', 'It shall alarm above 300 mmHg and reset below 100 mmHg.']),
+  );
+  const batch = await (await app.mcp(key)).propose([
+    rewrite('P', { description: 'It shall alarm above 100 mmHg and reset below 300 mmHg.' }),
+  ]);
+  expect(messages(batch, 'changed-value')).toEqual([expect.stringContaining('changes the places')]);
+});
+
 describe('duplicate', () => {
   test('names the existing item, and spares one that only shares its topic', async () => {
     expect(

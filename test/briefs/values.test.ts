@@ -23,7 +23,7 @@ test.each([
   ['10 pumps', 'sampleSize: 10 pumps'],
   ['1. Start the pump.\n2. Repeat step 1 a second time.\n3) Record it as in Table 4.', ''],
   ['See DI-014, RW-SYS-016, SRS5.12.2.1 and O2 or FiO2.', ''],
-  ['Step 2 s starts the motor, in version 3.1 as before.', ''],
+  ['Step 2 records it, as in version 3.1, on 1/2/2030.', ''],
   ['within TBD s', ''],
 ])('%j is sourced by %j', (claim, source) => {
   expect(unsourced(claim, source)).toEqual([]);
@@ -47,6 +47,12 @@ test.each([
   ['meets IP44', 'meets IP22', 'IP44'],
   ['under 21 CFR 820.30', '', '21 CFR 820.30'],
   ['with 15 ward nurses', 'with 5 ward nurses', '15 ward nurses'],
+  ['battery level 5%', 'battery level 20%', '5%'],
+  ['at most 9 A', '2 A', '9 A'],
+  ['100 mΩ', '100 MΩ', '100 mΩ'],
+  ['at –20 °C', '20 °C', '–20 °C'],
+  ['a 1/2 inch tube', '2 inch', '1/2 inch'],
+  ['an SAL of 10^-3', '10^-6', '10^-3'],
   ['sampleSize: 29', '', '29'],
   ['an I:E ratio of 1:5', 'from 1:1 to 1:4', '1:5'],
 ])('%j is not sourced by %j', (claim, source, value) => {

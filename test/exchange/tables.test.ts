@@ -121,6 +121,100 @@ describe('a file as people save it reads like a clean one', () => {
   });
 });
 
+describe('a workbook is read as it is shown', () => {
+  test('numbers keep their formats, and merged cells their value', async () => {
+    const number = (value, format) => ({ value, type: Number, format });
+    const rows = [
+      ['ID', 'Title', 'Hazard', 'Limit'],
+      [number(3.1, '0.00'), 'a', { value: 'Air', rowSpan: 2 }, number(0.95, '0%')],
+      [number(7, '"R-"000'), 'b', null, null],
+    ];
+    const { item } = await imported(await workbook({ Risks: rows }), XLSX);
+    expect([await item('3.10'), await item('R-007')]).toMatchObject([
+      { extra: { Limit: '95%' } },
+      { fields: { hazard: 'Air' } },
+    ]);
+  });
+
+  test('a sheet named for a type keeps it despite --type, and a numbered change log is no table', async () => {
+    const book = await workbook({
+      'User needs': [
+        ['ID', 'Text'],
+        ['N', 'n'],
+      ],
+      Specs: [
+        ['SRS ID', 'Text'],
+        ['S', 's'],
+      ],
+      'Change log': [
+        ['No', 'Description'],
+        [1, 'First'],
+      ],
+    });
+    const { item, numbers } = await imported(book, { ...XLSX, ...INPUTS });
+    expect([await numbers(), (await item('N')).type, (await item('S')).type]).toEqual([
+      ['N', 'S'],
+      'user-need',
+      'design-input',
+    ]);
+  });
+
+  test('a formula that was never calculated is refused, not read as empty', async () => {
+    await expect(
+      imported(
+        await workbook({
+          Risks: [
+            ['ID', 'Title'],
+            ['A', { type: 'Formula', value: 'A1&A2' }],
+          ],
+        }),
+        XLSX,
+      ),
+    ).rejects.toThrow('B2 have no saved value');
+  });
+});
+
+test.each([
+  [
+    'one row',
+    'ID,Hazard,Severity (initial),Severity (residual),Post-mitigation likelihood\nA,Air,serious,minor,remote',
+  ],
+  [
+    'two rows',
+    'ID,Hazard,Before mitigation,,After mitigation,\n,,Severity,Likelihood,Severity,Likelihood\nA,Air,serious,,minor,remote',
+  ],
+])('a hazard table with no title and a header of %s keeps both estimates apart', async (_case, table) => {
+  const { title, fields } = await (await imported(table, { type: 'risk' })).item('A');
+  expect([title, fields]).toEqual([
+    'Air',
+    { hazard: 'Air', severity: 'serious', residualSeverity: 'minor', residualProbability: 'remote' },
+  ]);
+});
+
+test('a test matrix gives tests under their own ids, linked to the requirements that it lists', async () => {
+  const { again, item } = await imported(
+    'Title:,Pump,Revision:,B\nID,Requirement,From,To\nR-1,One,5,40\nR-2,Two,,',
+    INPUTS,
+  );
+  const { warnings } = await again(
+    'Test ID,Requirement ID,Test Description\nT-1,R-1/R-2,Measure\nT-2,N/A,Look\nT-3,R-1 to R-2,Run',
+    { type: 'verification-test' },
+  );
+  expect(await item('T-1')).toMatchObject({
+    description: 'Measure',
+    links: [{ linkType: 'verifies', to: 'R-1' }, { to: 'R-2' }],
+  });
+  expect([warnings, (await item('T-3')).linkCount]).toEqual([[expect.stringMatching(/Row 4.*is a range/)], 0]);
+});
+
+test('a scale column that no longer converts is refused, rather than leaving the old estimate in force', async () => {
+  const { again } = await imported('ID,Title,Severity\nA,a,critical', { type: 'risk' });
+  await expect(again('ID,Title,Severity\nA,a,minor\nB,b,TBD', { type: 'risk' })).rejects.toThrow(
+    'A has a severity, which would go stale',
+  );
+  expect((await (await imported('ID,Title,Severity (1-10)\nA,a,5', { type: 'risk' })).item('A')).fields).toEqual({});
+});
+
 describe('nothing is dropped silently', () => {
   test('other columns and values stay as extra attributes, and skipped rows are named', async () => {
     const { item, warnings } = await imported(
@@ -176,6 +270,7 @@ test.each([
     /matches nothing.*"id", "title"/,
   ],
   ['an unquoted separator', 'id,title\nA,x\nB,y,z', INPUTS, /Row 3 has more cells/],
+  ['a second table', 'id,title,text\nA,x,y\n\nid,text,title\nB,y,x', INPUTS, /Row 4 begins a second table/],
   ['an unclosed quotation', 'id,title\nA,"x\nB,y', INPUTS, /Row 2 has a quotation mark/],
   ['a link that does not fit', 'id,title,verifies\nA,x,B\nB,y,', INPUTS, /Row 2: A verifies B/],
   ['a cycle', 'id,title,derives-from\nA,x,B\nB,y,A', INPUTS, /Row 3.*cycle/],

@@ -109,6 +109,24 @@ describe('proposing', () => {
     ]);
   });
 
+  test('a link never falls to another item when its own was skipped, and is not both made and removed', async () => {
+    const twice = [
+      newItem('a', 'risk', 'First.'),
+      newItem('a', 'risk', 'Second.'),
+      newLink('a', 'arises-from', 'UN-001'),
+    ];
+    const both = [
+      newLink('DI-001', 'derives-from', 'UN-001'),
+      { ...newLink('DI-001', 'derives-from', 'UN-001'), op: 'remove_link' },
+    ];
+    const { skipped } = await mcp.propose([
+      ...twice,
+      ...both,
+      newItem('b', 'risk', 'x', { fields: { '\ud83d': 'x' } }),
+    ]);
+    expect(skipped.map(({ index }) => index)).toEqual([1, 2, 3, 5]);
+  });
+
   test('an empty list is a batch of 0 with its summary', async () => {
     const batch = await mcp.answer('analyze-risks', 'DI-012', [], { summary: 'No path to harm.' });
     expect(await mcp.call('get_proposal_batch', { batchId: batch.batchId })).toMatchObject({

@@ -62,6 +62,13 @@ test('editing before accepting keeps both versions', async () => {
   });
 });
 
+test("only the model's own words are marked as coming from AI", async () => {
+  const batch = await mcp.propose([newItem('a', 'user-need', 'As proposed.')]);
+  await reviewer.edit(batch, 0, { title: 'Typed by hand', description: 'As proposed.' });
+  const { words } = await reviewer.get(`/p/demo/items/${(await proposals(batch))[0].itemNumber}`);
+  expect([words.includes('As proposed. AI'), words.includes('Typed by hand AI')]).toEqual([true, false]);
+});
+
 test("someone else's decision is reported, not overwritten", async () => {
   const batch = await mcp.propose([rewrite('DI-003', { title: 'KVO' })]);
   await reviewer.dismiss(batch, 0);
@@ -88,6 +95,22 @@ describe('a proposal whose item has changed', () => {
     expect((await item('DI-013')).description).toContain('bleach');
     await reviewer.accept(batch, 0, { confirmed: `${id}:2` });
     expect((await item('DI-013')).description).toContain('alcohol');
+  });
+
+  test('is outdated when the subject that an edit was written from changes again', async () => {
+    const batch = await mcp.answer('assess-change-impact', 'DI-009', [rewrite('DO-005', { title: 'For 8 h' })]);
+    await reviewer.submit('/p/demo/items/DI-009/edit', { revision: 2, description: 'It shall run for 10 h.' });
+    expect((await reviewer.accept(batch, 0)).status).toBe(409);
+  });
+
+  test("leaves its own batch's link current, whichever is accepted first", async () => {
+    const batch = await mcp.propose([
+      newItem('a', 'design-input', 'A part.'),
+      newLink('a', 'derives-from', 'DI-017'),
+      rewrite('DI-017', { title: null }),
+    ]);
+    for (const position of [1, 2]) await reviewer.accept(batch, position);
+    expect(await item('DI-017')).toMatchObject({ title: '', revision: 2, links: [{ suspect: false }] });
   });
 
   test('is not outdated by its own batch', async () => {

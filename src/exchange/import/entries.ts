@@ -1,6 +1,6 @@
 // Turns a table's rows into the items and links that they describe.
 import { Refusal } from '../../common/errors.ts';
-import { listed, plural, quote } from '../../common/text.ts';
+import { clip, listed, oneLine, plural, quote } from '../../common/text.ts';
 import type { Edit } from '../../graph/content.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { Origin } from '../../graph/item.ts';
@@ -46,11 +46,18 @@ function checkRolesAgainstValues({ project }: Reading, table: Table, isItem: (re
     if (role.kind === 'archived' && !values().every(isYesOrNo)) asExtra(column);
     if (role.kind === 'suspect' && !exported) asExtra(column);
     if (
-      role.kind === 'link' &&
-      !role.sure &&
-      !values().some((value) => [value, ...value.split(/[\s;,|]+/)].some(isItem))
-    )
-      asExtra(column);
+      role.kind === 'description' &&
+      columnFor(table, 'title') &&
+      /^req/i.test(column.header) &&
+      values().length > 0 &&
+      values().every(isItem)
+    ) {
+      column.role = { kind: 'link', inward: false, sure: true };
+    }
+    // A "Verified by" may hold a person's name.
+    const namesAnItem = (value: string) =>
+      [value, ...value.split(/[\s;,|/]+/)].some(isItem) || (role.kind === 'link' && role.sure && /\d/.test(value));
+    if (role.kind === 'link' && values().length > 0 && !values().some(namesAnItem)) asExtra(column);
   }
 }
 
@@ -103,6 +110,11 @@ export function itemEntries(
     );
   }
   const numberColumn = columnFor(table, 'number');
+  // A hazard analysis may have no title at all. Its first text field then names a new item.
+  const namer =
+    columnFor(table, 'title') || columnFor(table, 'description')
+      ? undefined
+      : table.columns.find((column) => [fieldOf(column)].some((field) => field && !project.choicesOf(field)));
   const misfits = new Map<Column, { place: string; value: string }[]>();
 
   for (const row of table.rows) {
@@ -113,7 +125,9 @@ export function itemEntries(
       (column) => ['title', 'description'].includes(column.role.kind) && column.read(cells),
     );
     const existing = number ? graph.numbered(number) : undefined;
-    if (!hasText && !existing && !keyColumn && !object) {
+    const fallbackTitle =
+      existing || hasText ? undefined : (object?.identifier ?? clip(oneLine(namer?.read(cells) ?? ''), 200));
+    if (!hasText && !existing && !keyColumn && !fallbackTitle) {
       warn(
         `${place} was skipped: it has no title or description${written ? `, and ${quote(written)} is not an existing item` : ''}.`,
       );
@@ -145,7 +159,13 @@ export function itemEntries(
         if (value && !fitting && !misfits.get(column)?.push({ place, value })) misfits.set(column, [{ place, value }]);
       }
     }
-    if (object && !hasText) edit.title = object.identifier;
+    if (fallbackTitle) edit.title = fallbackTitle;
+    for (const { header, unconverted } of table.columns) {
+      if (!unconverted || !existing?.fields[unconverted] || Object.hasOwn(existing.extra, header)) continue;
+      outcome.problems.push(
+        `${place}: ${existing.number} has a ${unconverted}, which would go stale, since column ${quote(header)} is not all on the scale. Correct or --map its values, or --map '${header}=ignore'.`,
+      );
+    }
     Object.assign(edit, { fields: Object.fromEntries(fields), extra: Object.fromEntries(extra) });
     if (numberColumn && !written && !object && !keyColumn)
       warn(`${place} has no ${numberColumn.header}, so it is known by its text and numbered by Tracegate.`);

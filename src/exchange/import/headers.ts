@@ -44,17 +44,18 @@ export type Role =
 
 export const EXTRA_PREFIX = 'extra:';
 
-const FIELD_SYNONYMS: Record<string, string> = { likelihood: 'probability', occurrence: 'probability', initial: '' };
+const AFTER_CONTROLS = /\b(residual|final|mitigated|(after|post)[- ]?((risk )?controls?|mitigations?)?)\b/;
+const BEFORE_CONTROLS = /\b(initial|inherent|unmitigated|(before|pre)[- ]?((risk )?controls?|mitigations?)?)\b/;
 
-/** "Initial likelihood (1-5)" is a probability. */
-const plainName = (header: string) =>
-  squash(
-    header
-      .replace(/\([^)]*\)\s*$/, '')
-      .replace(/[a-z]+/gi, (word) =>
-        Object.hasOwn(FIELD_SYNONYMS, word.toLowerCase()) ? (FIELD_SYNONYMS[word.toLowerCase()] as string) : word,
-      ),
-  );
+/** "Initial likelihood (1-5)" is a probability, and "Severity (after mitigation)" a residual severity. */
+function plainName(header: string): string {
+  const lower = header.toLowerCase();
+  const rest = lower
+    .replace(AFTER_CONTROLS, '')
+    .replace(BEFORE_CONTROLS, '')
+    .replace(/\([^)]*\)\s*$/, '');
+  return (AFTER_CONTROLS.test(lower) ? 'residual' : '') + squash(rest.replace(/likelihood|occurrence/, 'probability'));
+}
 
 function coreRole(name: string, among: Core[]): Role | undefined {
   const kind = among.find((each) => SYNONYMS[each].includes(name));
@@ -66,7 +67,7 @@ export const linkTableRole = (header: string): Role | undefined => coreRole(squa
 /** "verifies" read from the other end: "verified by", or the template's own inverse. */
 const passive = (slug: string) => `${squash(slug).replace(/e?s$/, '').replace(/y$/, 'i')}edby`;
 
-function namedRole(project: Project, name: string, type?: string): Role | undefined {
+export function namedRole(project: Project, name: string, type?: string): Role | undefined {
   const { itemTypes, linkTypes } = project.model;
   const fields = (type ? [project.itemType(type)] : itemTypes).flatMap((each) => each.fields);
   const field = fields.find(({ key, label }) => squash(key) === name || squash(label) === name);
@@ -91,6 +92,19 @@ function typeRole(project: Project, name: string, type?: string): Role | undefin
   return { kind: 'link', inward: false, sure: false };
 }
 
+export const ID_OF_SOMETHING = /^(\S+(?: \S+)?)[ _.-]+(?:id|no\.?|nr\.?|number|#)$/i;
+/** The rank of a column that is the id only because nothing surer is. */
+export const GUESSED = 200;
+
+/** "Test ID" and "Test description" are a test's own; "SRS ID" may be anything's. */
+function qualifiedRole(project: Project, header: string, type?: string): Role | undefined {
+  const [, qualifier = '', rest = ''] = /^(\S+) (.+)$/.exec(header) ?? [];
+  const own = type && project.itemType(type).name.split(' ').map(squash).includes(squash(qualifier));
+  const role = own ? coreRole(squash(rest.replace('#', 'no')), ['number', 'title', 'description']) : undefined;
+  if (role) return { ...role, rank: 2.5 } as Role;
+  return ID_OF_SOMETHING.test(header) ? { kind: 'number', rank: GUESSED } : undefined;
+}
+
 /** `type` is the type of all the table's rows, where they share one. */
 export function itemTableRole(project: Project, header: string, type?: string): Role {
   if (header.toLowerCase().startsWith(EXTRA_PREFIX))
@@ -101,7 +115,8 @@ export function itemTableRole(project: Project, header: string, type?: string): 
   return (
     known(name) ??
     known(plainName(header)) ??
-    (traces ? { kind: 'link', inward: DOWNWARD.includes(name), sure: false } : typeRole(project, name, type)) ?? {
+    (traces ? { kind: 'link', inward: DOWNWARD.includes(name), sure: false } : typeRole(project, name, type)) ??
+    qualifiedRole(project, header, type) ?? {
       kind: 'extra',
       name: header,
       asked: false,

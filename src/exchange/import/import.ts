@@ -18,7 +18,8 @@ import { targetOf } from './headers.ts';
 import { type ImportOptions, Mapping } from './options.ts';
 import { ItemPlanner, type ItemTally } from './plan-items.ts';
 import { LinkPlanner } from './plan-links.ts';
-import { columnFor, type Reading, type Table, tablesOf } from './table.ts';
+import { tablesOf } from './sheets.ts';
+import { columnFor, type Reading, type Table } from './table.ts';
 
 export interface ImportReport {
   items: ItemTally;
@@ -106,6 +107,15 @@ async function planImport(graph: Graph, removed: Set<string>, request: ImportReq
     request.onColumns?.(columnsOf(tables));
   }
   const { entries, problems } = outcome;
+  if (
+    entries.length + problems.length === 0 &&
+    itemTables.some(({ rows }) => rows.length > 0) &&
+    itemTables.length === tables.length
+  ) {
+    problems.push(
+      "No row has a title or a description. Say which column holds one, for example --map 'Wording=description'.",
+    );
+  }
   const relationTypes = [...new Set(workbook.relations.map(({ type }) => type))];
   const unknownTypes = relationTypes.filter(
     (type) => !reading.mapping.targetOf(type) && !graph.project.findLinkType(type),

@@ -1,11 +1,12 @@
 import { attempt, Refusal } from '../../common/errors.ts';
-import { listed, quote } from '../../common/text.ts';
+import { listed, quote, squash } from '../../common/text.ts';
 import { findLink, type Item, linkKey, type Origin } from '../../graph/item.ts';
 import type { Plan } from '../../graph/plan.ts';
 import { linkFits } from '../../projects/project.ts';
 import type { LinkType } from '../../projects/template-schema.ts';
 import type { Relation } from '../read/workbook.ts';
 import { type ItemEntry, isYes } from './entries.ts';
+import { namedRole } from './headers.ts';
 import { columnFor, inSheet, type Reading, type Table } from './table.ts';
 
 interface Wanted {
@@ -21,7 +22,10 @@ interface Wanted {
 }
 
 /** From the surest separator to the least, since a number may itself hold a comma or a space. */
-const SEPARATORS = [/\n/, /[;|]/, /,/, /\s+/];
+const SEPARATORS = [/\n/, /[;|]/, /,/, /\//, /\s+/];
+const NOTHING = /^(n\/?a|none|[-–—])$/i;
+/** Which items lie between two numbers is anyone's guess, so a range is reported whole instead of linking its ends. */
+const RANGE = /^\S+ (to|through|[-–]|\.{2,}) \S+$/i;
 
 export class LinkPlanner {
   readonly tally = { created: 0, unchanged: 0 };
@@ -42,7 +46,8 @@ export class LinkPlanner {
   #pieces(cell: string, level = 0): (Item | string)[] {
     const text = cell.trim();
     const [item, separator] = [this.#find(text), SEPARATORS[level]];
-    if (item || !separator) return text ? [item ?? text] : [];
+    if (!item && (!text || NOTHING.test(text))) return [];
+    if (item || !separator || RANGE.test(text)) return [item ?? text];
     const pieces = text.split(separator).flatMap((piece) => this.#pieces(piece, level + 1));
     return level === SEPARATORS.length - 1 && text && pieces.every((piece) => typeof piece === 'string')
       ? [text]
@@ -53,7 +58,7 @@ export class LinkPlanner {
     return this.#pieces(cell).filter((piece): piece is Item => {
       if (typeof piece !== 'string') return true;
       this.reading.warn(
-        `${place}: the link with ${quote(piece)} was skipped, because there is no such item. Import that item, then this file again.`,
+        `${place}: the link with ${quote(piece)} was skipped, because ${RANGE.test(piece) ? 'it is a range. List each number' : 'there is no such item. Import that item, then this file again'}.`,
       );
       return false;
     });
@@ -86,13 +91,15 @@ export class LinkPlanner {
         warn(`${place} was skipped: a link needs both "from" and "to".`);
         continue;
       }
-      const type = name ? attempt(() => project.linkType(name)) : undefined;
+      const role = namedRole(project, squash(name));
+      const { slug = name, inward = false } = role?.kind === 'link' ? role : {};
+      const type = name ? attempt(() => project.linkType(slug)) : undefined;
       if (type instanceof Refusal) {
         this.problems.push(`${place}: ${type.message} Map it with --map '${columns[1]?.header}:${name}=LINK-TYPE'.`);
         continue;
       }
-      const ends = this.#itemsIn(place, targets);
-      for (const from of this.#itemsIn(place, sources))
+      const ends = this.#itemsIn(place, inward ? sources : targets);
+      for (const from of this.#itemsIn(place, inward ? targets : sources))
         for (const to of ends) this.#add({ place, from, to, type, lenient: !type, suspect: isYes(suspect) });
     }
   }

@@ -33,11 +33,9 @@ export function convertScales(
     const { read, header } = column;
     const labelOf = (value: string) =>
       project.fieldValue(field, value) ?? project.fieldValue(field, withoutRank(value));
-    const ranked =
-      ranks.length > 0 &&
-      !ranks.includes(0) &&
-      top <= labels.length &&
-      [labels.length, labels.length - 1].includes(highest);
+    const stated = /\b[01] ?(?:[-–]|to) ?(\d+)/.exec(header)?.[1];
+    const sameScale = stated ? Number(stated) === labels.length : [labels.length, labels.length - 1].includes(highest);
+    const ranked = ranks.length > 0 && !ranks.includes(0) && top <= labels.length && sameScale;
     if (values.every(labelOf)) column.read = (cells) => labelOf(read(cells)) ?? '';
     else if (ranked) {
       column.read = (cells) => labels[Number(read(cells)) - 1] ?? '';
@@ -46,6 +44,7 @@ export function convertScales(
       );
     } else {
       column.role = { kind: 'extra', name: header, asked: true };
+      column.unconverted = field.key;
       const odd = values.filter((value) => !labelOf(value));
       warn(
         `${inSheet(table.sheet)}Column ${quote(header)} is not on the project's ${field.scale} scale (it holds ${listed(odd.map(quote), 5)}), so all of it was kept as an extra attribute. To convert it, map every value, for example --map '${header}:${odd[0]}=${labels[0]}'.`,

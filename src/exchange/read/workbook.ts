@@ -26,6 +26,7 @@ export interface Sheet {
   /** Empty for a CSV file. */
   name: string;
   rows: string[][];
+  hidden?: boolean;
   /** For ReqIF, where the first row is known to be the header: each later row's object. */
   objects?: { identifier: string; origin: Origin }[];
   /** For ReqIF: the headers of the attributes that hold text, rather than a date or a choice. */

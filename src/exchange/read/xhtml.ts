@@ -20,9 +20,16 @@ const WRAPPED: Record<string, [string, string]> = {
   sup: ['^', ''],
   sub: ['_', ''],
   del: ['[deleted: ', ']'],
-  strike: ['[deleted: ', ']'],
+  symbol: ['[in Symbol font: ', ']'],
   q: ['"', '"'],
 };
+
+const STYLED: [RegExp, string][] = [
+  [/line-through|^(s|strike) /, 'del'],
+  [/vertical-align: ?super/, 'sup'],
+  [/vertical-align: ?sub/, 'sub'],
+  [/font-family: ?['"]?symbol/i, 'symbol'],
+];
 
 function render(node: Element | string, onAttachment: (name: string) => void): string {
   if (typeof node === 'string') return node;
@@ -38,7 +45,7 @@ function render(node: Element | string, onAttachment: (name: string) => void): s
   if (name === 'ul' || name === 'ol') {
     const entries = elementsAt(node, '*').map(
       (entry, index) =>
-        `${name === 'ol' ? `${index + 1}.` : '-'} ${collapsed(inner(entry)).replaceAll(BREAK, BREAK + SPACE + SPACE)}`,
+        `${name === 'ol' ? `${index + (Number(attributes.start) || 1)}.` : '-'} ${collapsed(inner(entry)).replaceAll(BREAK, BREAK + SPACE + SPACE)}`,
     );
     return BOUNDARY + entries.join(BREAK) + BOUNDARY;
   }
@@ -52,9 +59,9 @@ function render(node: Element | string, onAttachment: (name: string) => void): s
     );
   const text = inner(node);
   if (name === 'a' && attributes.href && !text.includes(attributes.href)) return `${text} (${attributes.href})`;
-  const struck = attributes.style?.includes('line-through') ? 'del' : name;
+  const meaning = STYLED.find(([pattern]) => pattern.test(`${name} ${attributes.style}`))?.[1] ?? name;
   const [before, after] =
-    Object.hasOwn(WRAPPED, struck) && text.trim() ? (WRAPPED[struck] as [string, string]) : ['', ''];
+    Object.hasOwn(WRAPPED, meaning) && text.trim() ? (WRAPPED[meaning] as [string, string]) : ['', ''];
   return BLOCKS.has(name) ? BOUNDARY + before + text + after + BOUNDARY : before + text + after;
 }
 

@@ -9,9 +9,9 @@ const SPELLINGS = words(`
   m,meter,meters,metre,metres  cm  mm,millimeter,millimeters,millimetre,millimetres  um,µm,micron,microns  nm  km
   m2,m²  cm2,cm²  mm2,mm²  m3,m³  cm3,cm³  s2,s²  ft,feet,foot  inch,inches
   pa  hpa  kpa  mpa  bar  mbar  psi  mmhg  cmh2o,cmh20  n,newton,newtons  kn  n·m
-  v,volt,volts,vac,vdc  mv  uv,µv  kv  amp,amps,ampere,amperes  ma  ua,µa  mah  ah  w,watt,watts  mw  kw  wh  va  j  mj
+  v,volt,volts,vac,vdc  mv  uv,µv  kv  a,amp,amps,ampere,amperes  ma  ua,µa  mah  ah  w,watt,watts  mw  kw  wh  va  j  mj
   ohm,ohms,ω  kω  mω  pf  nf  uf,µf  hz,hertz  khz  mhz  ghz  db  dba,db(a)  dbm
-  °c,ºc,degc  °f,ºf,degf  °,degree,degrees,deg  lux,lx  cd  lm  nit,nits  gy  mgy  kgy  sv  msv  µsv  bq  mbq
+  °c,ºc,degc,c  °f,ºf,degf,f  °,degree,degrees,deg  lux,lx  cd  lm  nit,nits  gy  mgy  kgy  sv  msv  µsv  bq  mbq
   bpm  l/min,lpm,slpm  rpm  ppm  fps  px,pixel,pixels  bit,bits  byte,bytes  kb  mb  gb  tb  kbps  mbps`);
 
 const canonical = new Map(
@@ -37,6 +37,8 @@ export const COUNT = `(?:[a-z-]{3,20} ){0,2}?(?:${anyOf(COUNTED)})(?:s|es)?\\b`;
 
 export const unitKey = (unit: string): string =>
   unit
+    // Only here does letter case change the meaning: milli against mega.
+    .replace(/^M(?=[ΩΩWJ]$)/, 'mega')
     .toLowerCase()
     .replaceAll('\u03bc', 'µ')
     .split(/\/| per /)

@@ -6,7 +6,7 @@ import type { Flag } from '../batch.ts';
 import { type ItemDescriptor, proposedContent } from '../descriptor.ts';
 import type { Commission } from '../screening.ts';
 import type { Staging } from '../staging.ts';
-import { unsupported, valuesIn, vouchedBy } from './values.ts';
+import { reordered, unsupported, valuesIn, vouchedBy } from './values.ts';
 
 const MOST_LINKED_SOURCES = 200;
 
@@ -15,9 +15,10 @@ const labelledText = (project: Project, type: string, content: Parameters<typeof
     .map(({ key, value }) => `${key}: ${value.replace(/^\d+[.)] /, '')}`)
     .join('\n');
 
-/** Makes the check for one batch, which reads its brief at most once. */
+/** Makes the check for one batch, which reads each source at most once. */
 export function valueCheck({ graph, plan }: Staging, commission?: Commission) {
   const textOf = (item: Item) => labelledText(graph.project, item.type, item);
+  const inItem = new Map<Item, string[]>();
   let inBrief: Set<string> | undefined;
 
   function sources(item: Item): Set<string> {
@@ -28,13 +29,9 @@ export function valueCheck({ graph, plan }: Staging, commission?: Commission) {
     }
     const linked = linksOf(plan, item.id)
       .slice(0, MOST_LINKED_SOURCES)
-      .map((link) => otherEnd(plan, link, item.id));
-    return vouchedBy(
-      linked
-        .flatMap(({ id }) => graph.find(id) ?? [])
-        .map(textOf)
-        .join('\n'),
-    );
+      .flatMap((link) => graph.find(otherEnd(plan, link, item.id).id) ?? []);
+    for (const each of linked) if (!inItem.has(each)) inItem.set(each, [...vouchedBy(textOf(each))]);
+    return new Set(linked.flatMap((each) => inItem.get(each) ?? []));
   }
 
   return (descriptor: ItemDescriptor, item: Item): Flag[] => {
@@ -54,9 +51,15 @@ export function valueCheck({ graph, plan }: Staging, commission?: Commission) {
       });
     }
     // Part by part: a limit changed in the statement is changed, even if the old one lingers in another field.
-    const lost = (former ? differences(graph.project.itemType(item.type), former, item) : []).flatMap(
-      ({ key, before, after }) =>
-        unsupported(valuesIn(before), vouchedBy(key === 'title' ? `${after}\n${item.description}` : after)),
+    const changes = former ? differences(graph.project.itemType(item.type), former, item) : [];
+    const swapped = changes.flatMap(({ before, after }) => reordered(valuesIn(before), valuesIn(after)));
+    if (swapped.length)
+      flags.push({
+        code: 'changed-value',
+        message: `This edit changes the places of ${listed(swapped.map(quote), 8)}. Check which limit is which.`,
+      });
+    const lost = changes.flatMap(({ key, before, after }) =>
+      unsupported(valuesIn(before), vouchedBy(key === 'title' ? `${after}\n${item.description}` : after)),
     );
     if (lost.length) {
       const drafts = [...plan.itemChanges.values()]

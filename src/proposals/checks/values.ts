@@ -10,16 +10,17 @@ export interface Value {
   vouchesFor: string[];
 }
 
-const NUMBER = String.raw`(?:\d{1,3}(?:[,\u202f\u00a0 ]\d{3})+(?!\d)|\d{1,15})(?:[.,]\d{1,12})?|\.\d{1,12}`;
+const NUMBER = String.raw`10\^[-−]?\d{1,2}|\d{1,2}/\d{1,2}(?![\d/])|(?:\d{1,3}(?:[,\u202f\u00a0 ]\d{3}){1,4}(?!\d)|\d{1,15})(?:[.,]\d{1,12})?|\.\d{1,12}`;
 const TOLERANCE = String.raw`± ?|\+ ?/? ?[-−] ?`;
 /** A hyphen is a minus sign only where it cannot be joining words or a range. */
-const SIGN = String.raw`${TOLERANCE}|(?<![\p{L}\d)%]|\d )[-−]|\+`;
+const SIGN = String.raw`${TOLERANCE}|(?<![\p{L}\d)%]|\d )[-−–]|\+`;
 const JOINT = `, | ?[-–—] ?|,? (?:to|and|or) | ?(?=${TOLERANCE})`;
-const NOT_A_QUANTITY = String.raw`(?<![\p{L}\d_.,#]|[\p{L}\d]-|\b(?:steps?|item|section|table|figure|class|type|part|rev|revision|version|phase|level) )`;
+const NOT_A_QUANTITY = String.raw`(?<![\p{L}\d_.,#]|[\p{L}\d]-|[/^])`;
+const LABEL = /\b(?:steps?|item|section|table|figure|class|type|part|rev|revision|version|phase|level) $/i;
 
 /** One amount, or a range or list of them, and what they share as a unit. */
 const QUANTITY = new RegExp(
-  String.raw`(?=[-−+±.\d])(?<amounts>(?:${SIGN}|${NOT_A_QUANTITY})(?:${NUMBER})(?:(?:${JOINT})(?:${SIGN})?(?:${NUMBER})){0,8})` +
+  String.raw`(?=[-−–+±.\d])(?<amounts>(?:${SIGN}|${NOT_A_QUANTITY})(?:${NUMBER})(?:(?:${JOINT})(?:${SIGN})?(?:${NUMBER})){0,8})` +
     String.raw`(?:[ \u00a0\u202f-]?(?<unit>${UNIT})| (?<counted>${COUNT}))?`,
   'giu',
 );
@@ -44,13 +45,15 @@ function citation(match: RegExpExecArray): Value {
 }
 
 function quantities(match: RegExpExecArray): Value[] {
-  const { amounts = '', unit, counted } = match.groups ?? {};
-  const sampleSize = /\b(?:n ?= ?|sample ?size:? (?:of )?)$/i.test(
-    match.input.slice(Math.max(0, match.index - 20), match.index),
-  );
-  const isClaim = unit || counted || sampleSize || /±|\+ ?\/? ?[-−]/.test(amounts);
+  const { amounts = '', unit: written, counted } = match.groups ?? {};
+  // "2 a" is no current, and the one in "step 2 a second time" no unit at all.
+  const unit = /^[acf]$/.test(written ?? '') ? undefined : written;
+  const before = match.input.slice(Math.max(0, match.index - 20), match.index);
+  if (!unit && LABEL.test(before)) return [];
+  const isClaim =
+    unit || counted || /\b(?:n ?= ?|sample ?size:? (?:of )?)$/i.test(before) || /[±^]|\+ ?\/? ?[-−]/.test(amounts);
   return [...amounts.matchAll(AMOUNT)].map(({ groups: { sign = '', number = '' } = {} }) => {
-    const amount = `${/^[-−]$/.test(sign) ? '-' : ''}${numeric(number)} ${unit ? unitKey(unit) : ''}`;
+    const amount = `${/^[-−–]$/.test(sign) ? '-' : ''}${/[/^]/.test(number) ? number : numeric(number)} ${unit ? unitKey(unit) : ''}`;
     const key = /^(±|\+.)/.test(sign) ? `±${amount}` : amount;
     // A number alone is no claim, but it does vouch for the same count of anything.
     return { text: match[0], key: isClaim ? key : '', vouchesFor: [key, amount] };
@@ -76,3 +79,17 @@ export const vouchedBy = (source: string): Set<string> => new Set(scan(source).f
 export const unsupported = (values: Value[], known: Set<string>): string[] => [
   ...new Set(values.filter((value) => !known.has(value.key)).map((value) => value.text)),
 ];
+
+/** The values of one unit that both texts hold, but in another order: an upper and a lower limit may have been swapped. */
+export function reordered(before: Value[], after: Value[]): string[] {
+  const unitOf = ({ key }: Value) => key.split(' ')[1];
+  return [...new Set(before.map(unitOf))].filter(Boolean).flatMap((unit) => {
+    const [was = [], now = []] = [before, after].map((values) => values.filter((value) => unitOf(value) === unit));
+    const [order, newOrder] = [was, now].map((values) => [...new Set(values.map(({ key }) => key))]) as [
+      string[],
+      string[],
+    ];
+    const swapped = order.toSorted().join() === newOrder.toSorted().join() && order.join() !== newOrder.join();
+    return swapped ? [...new Set(was.map(({ text }) => text))] : [];
+  });
+}

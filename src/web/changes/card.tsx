@@ -145,7 +145,7 @@ function CardLinks({ card, proposals, path }: Props) {
         <li class={link.status}>
           <span>
             <LinkSentence link={link.descriptor as LinkDescriptor} card={card} proposals={proposals} />
-            {link.descriptor.rationale && <span class="muted"> {link.descriptor.rationale}</span>}
+            {link.descriptor.rationale && <bdi class="rationale">{link.descriptor.rationale}</bdi>}
           </span>
           <span class="row">
             {link.status !== 'pending' && <Tag tone={STATUS_TONES[link.status]}>{capitalised(link.status)}</Tag>}

@@ -37,8 +37,13 @@ export function Neighbourhood({ item, links }: { item: Item; links: readonly Lin
   ];
   const rowsOf = ({ total }: { total: number }) => Math.min(total, MOST_PER_SIDE + 1);
   const height = Math.max(1, ...sides.map(rowsOf)) * ROW + 8;
+  const [from, to] = [upward ? 0 : COLUMNS.middle - 1, downward ? WIDTH : COLUMNS.middle + BOX_WIDTH + 1];
   return (
-    <svg class="neighbourhood" viewBox={`0 0 ${WIDTH} ${height}`} aria-label={`The items linked to ${item.number}`}>
+    <svg
+      class={upward && downward ? 'neighbourhood' : 'neighbourhood one-sided'}
+      viewBox={`${from} 0 ${to - from} ${height}`}
+      aria-label={`The items linked to ${item.number}`}
+    >
       <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" orient="auto">
         <path d="M0 0L8 4L0 8z" />
       </marker>
