@@ -74,12 +74,14 @@ export async function startMessagesApi() {
     },
   };
   const server = createServer(async (req, res) => {
+    const started = performance.now();
     const request = { path: req.url, headers: req.headers, body: await json(req), abandoned: false };
     api.requests.push(request);
     res.on('close', () => {
       request.abandoned = !res.writableEnded;
     });
-    api.reply(res, request.body);
+    await api.reply(res, request.body);
+    request.ms = performance.now() - started;
   }).unref();
   api.env = { ANTHROPIC_API_KEY: API_KEY, ANTHROPIC_BASE_URL: `http://127.0.0.1:${await listening(server)}` };
   return api;
