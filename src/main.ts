@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { createProgram } from './cli/program.ts';
 import { readSettings } from './config.ts';
 import { refusalFor, withoutParameters } from './db/failures.ts';
@@ -11,6 +12,8 @@ function fail(error: unknown): void {
 
 async function serve({ demo }: { demo: boolean }): Promise<void> {
   const settings = readSettings();
+  // Left alone, V8 lets garbage pile up to several times the size of the graphs held in memory.
+  setFlagsFromString('--heap-growing-percent=15');
   // Loaded here, so that the other commands start without the web app.
   const { startServer } = await import('./server.ts');
   const onDatabaseStopped = (reason: Error) => {

@@ -11,7 +11,7 @@ export const fold = (text: string): string => text.trim().toLowerCase();
 /** A name without case, spacing or punctuation, so that "Acceptance criteria" meets `acceptanceCriteria`. */
 export const squash = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 
-export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+export const oneLine = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 
 export const clip = (text: string, length: number): string =>
   text.length <= length

@@ -3,9 +3,14 @@ import { Refusal } from '../common/errors.ts';
 
 const CONNECTION_LOST = /^(08...|57P0.|53300|CONNECT(ION)?_\w+|ECONN\w+|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN)$/;
 
+/** The database's own error, however deep a library has wrapped it. */
+function driverError(error: unknown): unknown {
+  if (error instanceof DrizzleQueryError) return error.cause;
+  return error instanceof Error ? driverError(error.cause) : undefined;
+}
+
 /** Drizzle's wrapper repeats the statement's parameters, which may be secrets, so only its cause is kept. */
-export const withoutParameters = (error: unknown): unknown =>
-  error instanceof DrizzleQueryError ? error.cause : error;
+export const withoutParameters = (error: unknown): unknown => driverError(error) ?? error;
 
 /** What to tell the caller about an error, or nothing if it is a bug of ours. */
 export function refusalFor(error: unknown): Refusal | undefined {

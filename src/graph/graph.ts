@@ -1,4 +1,5 @@
 import { Refusal } from '../common/errors.ts';
+import { appended } from '../common/lists.ts';
 import { fold, listed, nearest, quote } from '../common/text.ts';
 import type { Project } from '../projects/project.ts';
 import { findLink, type GraphView, type Item, type Link } from './item.ts';
@@ -74,8 +75,8 @@ export class Graph implements GraphView {
       Object.assign(known, link);
       return;
     }
-    from.outgoing = withLink(from.outgoing, link);
-    to.incoming = withLink(to.incoming, link);
+    from.outgoing = appended(from.outgoing, link);
+    to.incoming = appended(to.incoming, link);
   }
 
   #removeLink({ fromId, type, toId }: Link): void {
@@ -154,11 +155,4 @@ export class Graph implements GraphView {
     if (!this.#derived.has(compute)) this.#derived.set(compute, compute(this));
     return this.#derived.get(compute) as T;
   }
-}
-
-/** `push` reserves sixteen spare slots, which most items would never use. */
-function withLink(list: Link[], link: Link): Link[] {
-  if (list.length < 16) return list.concat(link);
-  list.push(link);
-  return list;
 }

@@ -1,3 +1,4 @@
+import DataLoader from 'dataloader';
 import { and, eq, inArray, isNull, type SQL, sql } from 'drizzle-orm';
 import { sha256 } from '../common/text.ts';
 import { type Database, type Orm, prepared } from '../db/database.ts';
@@ -20,6 +21,7 @@ const liveGrant = (orm: Orm, where: SQL) =>
   orm
     .select({
       grantId: grants.id,
+      secretHash: grants.secretHash,
       client: grants.name,
       scopes: grants.scopes,
       projectId: grants.projectId,
@@ -42,30 +44,47 @@ const liveGrant = (orm: Orm, where: SQL) =>
       ),
     );
 
-const bySecret = prepared((orm) =>
-  liveGrant(orm, eq(grants.secretHash, sql.placeholder('key'))).prepare('grant_by_secret'),
-);
-const byId = prepared((orm) => liveGrant(orm, eq(grants.id, sql.placeholder('key'))).prepare('grant_by_id'));
+const KEYS = { grantId: grants.id, secretHash: grants.secretHash };
+
+const byAny = (key: keyof typeof KEYS) =>
+  prepared((orm) => liveGrant(orm, sql`${KEYS[key]} = any(${sql.placeholder('keys')})`).prepare(`grants_by_${key}`));
+const statements = { grantId: byAny('grantId'), secretHash: byAny('secretHash') };
+
+/** Requests that arrive in the same turn of the event loop share one read, which starts after the last of them. */
+const grantReader = (db: Database, key: keyof typeof KEYS) =>
+  new DataLoader(
+    async (keys: readonly string[]) => {
+      const rows = await statements[key](db).execute({ keys: [...new Set(keys)] });
+      const found = new Map(rows.map((row) => [row[key], row]));
+      return keys.map((each) => found.get(each));
+    },
+    { cache: false, batchScheduleFn: setImmediate },
+  );
 
 export async function isGrantLive(db: Database, grantId: string): Promise<boolean> {
-  const [row] = await byId(db).execute({ key: grantId });
+  const [row] = await statements.grantId(db).execute({ keys: [grantId] });
   return row !== undefined && effectiveRole(row, row.role) !== null;
 }
 
 /** Resolves bearer tokens. No answer is cached, so revoking or demoting holds from the next request on. */
 export class Bearers {
   readonly #used = new Set<string>();
+  readonly #byId;
+  readonly #bySecret;
 
   constructor(
     private readonly db: Database,
     private readonly checkAccessToken: AccessTokenCheck,
-  ) {}
+  ) {
+    this.#byId = grantReader(db, 'grantId');
+    this.#bySecret = grantReader(db, 'secretHash');
+  }
 
   async resolve(token: string): Promise<Bearer | undefined> {
     const isApiToken = token.startsWith(TOKEN_PREFIX);
     const signed = isApiToken ? undefined : await this.checkAccessToken(token);
     if (!isApiToken && !signed) return undefined;
-    const [row] = await (signed ? byId : bySecret)(this.db).execute({ key: signed?.grantId ?? sha256(token) });
+    const row = await (signed ? this.#byId.load(signed.grantId) : this.#bySecret.load(sha256(token)));
     const role = row && effectiveRole(row, row.role);
     if (!row || !role) return undefined;
     const { grantId, id, name, projectId, counter, client } = row;

@@ -1,7 +1,7 @@
 import { promisify } from 'node:util';
-import { toNodeHandler } from '@modelcontextprotocol/node';
+import { getRequestListener } from '@hono/node-server';
 import { type AuthInfo, createMcpHandler, PARSE_ERROR } from '@modelcontextprotocol/server';
-import express, { type RequestHandler, type Response } from 'express';
+import express, { type Request, type RequestHandler, type Response } from 'express';
 import { explain } from '../operations/failures.ts';
 import type { Services } from '../operations/services.ts';
 import { admit, authenticate } from './gate.ts';
@@ -35,8 +35,16 @@ function refuseBody(res: Response, { status, message }: { status?: number; messa
 
 /** The stateless MCP endpoint, for both protocol revisions. */
 export function mcpEndpoint(services: Services): RequestHandler {
-  const serve = toNodeHandler(
-    createMcpHandler(({ authInfo, era }) => createServer(services, authInfo?.extra?.exchange as Exchange, era)),
+  const handler = createMcpHandler(({ authInfo, era }) =>
+    createServer(services, authInfo?.extra?.exchange as Exchange, era),
+  );
+  // The SDK's own `toNodeHandler` copies the parsed body into a stream that nothing reads.
+  const serve = getRequestListener(
+    (request, { incoming }) => {
+      const { auth, body } = incoming as Request & { auth: AuthInfo };
+      return handler.fetch(request, { authInfo: auth, parsedBody: body });
+    },
+    { overrideGlobalObjects: false },
   );
 
   return async (req, res) => {
@@ -55,7 +63,7 @@ export function mcpEndpoint(services: Services): RequestHandler {
       if (!(await admit(services, bearer, req.body, res))) return;
       const exchange: Exchange = { principal: bearer.principal, requestId };
       const auth: AuthInfo = { token: '', clientId: bearer.grantId, scopes: [], extra: { exchange } };
-      await serve(Object.assign(req, { auth }), res, req.body);
+      await serve(Object.assign(req, { auth }), res);
     } catch (error) {
       const { status, message, retryAfterSeconds } = explain(services.log, error, requestId);
       if (retryAfterSeconds) res.set('Retry-After', String(retryAfterSeconds));

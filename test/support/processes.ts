@@ -3,9 +3,11 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { packagePath } from '../../src/common/package.ts';
 
-/** Starts the built command line with only the given settings. `wrapper` is a command to run it under. */
-export function launch(args, env, wrapper = []) {
-  const [command, ...rest] = [...wrapper, process.execPath, packagePath('dist/main.js'), ...args];
+const BUILT = [process.execPath, packagePath('dist/main.js')];
+
+/** Starts the command line with only the given settings. `wrapper` is a command to run it under. */
+export function launch(args, env, { wrapper = [], program = BUILT } = {}) {
+  const [command, ...rest] = [...wrapper, ...program, ...args];
   const child = spawn(command, rest, { env: { PATH: process.env.PATH, ...env } });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) {
@@ -26,8 +28,8 @@ export async function mustRun(env, ...args) {
 }
 
 /** `tracegate serve` as a process of its own, once it is ready. */
-export async function serveProcess(env, { args = [], wrapper = [] } = {}) {
-  const running = launch(['serve', ...args], { PORT: '0', ...env }, wrapper);
+export async function serveProcess(env, { args = [], ...how } = {}) {
+  const running = launch(['serve', ...args], { PORT: '0', ...env }, how);
   await new Promise((resolve, reject) => {
     running.child.stdout.on('data', () => running.output.stdout.includes('MCP URL') && resolve());
     running.ended.then(({ stderr }) => reject(new Error(`The server did not start: ${stderr}`)));

@@ -1,3 +1,4 @@
+import { appended } from '../../common/lists.ts';
 import { type Content, type Item, textsOf } from '../item.ts';
 import { byNumber } from '../number-order.ts';
 import { Vocabulary } from './vocabulary.ts';
@@ -18,6 +19,13 @@ const MAX_COUNT = 15;
 const pack = (id: number, count: number) => (id << COUNT_BITS) | Math.min(count, MAX_COUNT);
 const LOG_COUNT = Array.from({ length: MAX_COUNT + 1 }, (_, count) => (count ? 1 + Math.log(count) : 0));
 const weightOf = (entry: number) => LOG_COUNT[entry & MAX_COUNT] as number;
+
+/** Ranking takes tens of thousands of logarithms of small whole numbers. */
+const logarithms = [Number.NEGATIVE_INFINITY];
+function logOf(count: number): number {
+  while (logarithms.length <= count) logarithms.push(Math.log(logarithms.length));
+  return logarithms[count] as number;
+}
 
 const PREFIX_WEIGHT = 0.5;
 const SEARCH_ONLY_WEIGHT = 0.5;
@@ -74,7 +82,7 @@ export class RelevanceIndex {
     for (const [term, times] of counts) {
       const entry = pack(slot, times);
       this.#entries[end++] = pack(term, times);
-      if (!postings.get(term)?.push(entry)) postings.set(term, [entry]);
+      postings.set(term, appended(postings.get(term) ?? [], entry));
       this.#frequency[term] = (this.#frequency[term] ?? 0) + Number(times > 0);
       squares += weightOf(entry) ** 2;
     }
@@ -101,7 +109,7 @@ export class RelevanceIndex {
   }
 
   #rarity(term: number | string): number {
-    return Math.log((this.#slots.size + 2) / (this.#frequencyOf(term) + 1));
+    return logOf(this.#slots.size + 2) - logOf(this.#frequencyOf(term) + 1);
   }
 
   /** As `vectorOf`, without reading the item's text again. */
@@ -131,9 +139,11 @@ export class RelevanceIndex {
     const slot = this.#slots.get(item.id);
     if (slot === undefined) return 0;
     let [product, squares] = [0, 0];
-    for (const entry of this.#entriesOf(slot)) {
+    const all = logOf(this.#slots.size + 2);
+    for (let at = this.#starts[slot] as number, end = this.#starts[slot + 1] as number; at < end; at++) {
+      const entry = this.#entries[at] as number;
       const term = entry >> COUNT_BITS;
-      const weight = weightOf(entry) * this.#rarity(term);
+      const weight = weightOf(entry) * (all - logOf((this.#frequency[term] as number) + 1));
       product += weight * (vector.get(term) ?? 0);
       squares += weight * weight;
     }
