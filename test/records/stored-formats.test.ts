@@ -1,0 +1,47 @@
+// What each released format stored must open, whole, in this release. The fixtures are never regenerated.
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { FORMAT_VERSION } from '../../src/db/migrate.ts';
+import { emptyDatabase, scratchDir } from '../support/databases.ts';
+import { mustRun } from '../support/processes.ts';
+import { storedGraph } from '../support/round-trip.ts';
+import { startTracegate } from '../support/tracegate.ts';
+import { PASSWORD } from '../support/web.ts';
+
+const fixtures = join(import.meta.dirname, 'fixtures');
+const formats = readdirSync(fixtures);
+
+test('the present format has fixtures', () => {
+  expect(formats).toContain(`format-${FORMAT_VERSION}`);
+});
+
+describe.each(formats)('%s', (format) => {
+  const file = (name) => join(fixtures, format, name);
+  const { email, batchId, statuses, heads, graph } = JSON.parse(readFileSync(file('expected.json'), 'utf8'));
+
+  async function expectWhole(env) {
+    const app = await startTracegate(env);
+    expect(await app.command('audit verify', {})).toBe(heads);
+    expect(await storedGraph(app, 'demo')).toEqual(graph);
+    const [mcp, person] = [await app.mcp(), app.browser()];
+    expect(await mcp.statuses({ batchId })).toEqual(statuses);
+    await person.submit('/sign-in', { email, password: PASSWORD });
+    await person.accept(await mcp.call('get_proposal_batch', { batchId }), [4, 5]);
+    expect((await mcp.statuses({ batchId })).slice(4)).toEqual(['accepted', 'accepted']);
+    await app.command('audit verify', {});
+  }
+
+  test('its data directory opens', async () => {
+    const dataDir = scratchDir();
+    execFileSync('tar', ['-xzf', file('data.tar.gz'), '-C', dataDir]);
+    await expectWhole({ TRACEGATE_DATA_DIR: dataDir });
+  });
+
+  test('its backup restores', async () => {
+    const env = await emptyDatabase();
+    await mustRun(env, 'restore', file('backup.gz'));
+    await expectWhole(env);
+  });
+});
