@@ -8,7 +8,7 @@ import { connect } from '../test/support/mcp.ts';
 import { mustRun, serveProcess } from '../test/support/processes.ts';
 
 const FOLDS = 5;
-const folder = process.argv[2] ?? process.env.TRACE_DATA ?? '../shared/data/trace';
+const folder = process.argv[2] ?? '../shared/data/trace';
 const sets = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
 const table = (path) => Papa.parse(readFileSync(path, 'utf8'), { header: true, skipEmptyLines: true }).data;
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;

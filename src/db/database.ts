@@ -5,7 +5,6 @@ import type { PgDatabase, PgQueryResultHKT, PgTransactionConfig } from 'drizzle-
 export type Orm = PgDatabase<PgQueryResultHKT>;
 
 export interface Driver {
-  kind: 'embedded' | 'postgres';
   orm: Orm;
   /** Plain SQL outside any transaction, for libraries that bring their own. */
   query(text: string, params: unknown[]): Promise<unknown[]>;

@@ -83,7 +83,6 @@ export function openEmbedded(dataDir: string, onStopped: (reason: Refusal) => vo
   const timer = setInterval(() => tidy().catch(() => {}), TIDY_EVERY_MS).unref();
 
   return {
-    kind: 'embedded',
     orm: drizzle({ client: client as unknown as PGlite, casing: 'snake_case' }),
     query: async (text, params) => (await client.query(text, params)).rows,
     tidy,

@@ -14,7 +14,6 @@ export function openPostgres(url: string): Driver {
   });
   const orm = drizzle(client, { casing: 'snake_case' });
   return {
-    kind: 'postgres',
     orm,
     query: (text, params) => client.unsafe(text, params as never[]),
     tidy: async () => void (await orm.execute(sql`analyze`)),

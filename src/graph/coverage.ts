@@ -9,7 +9,7 @@ import { PLACEHOLDER } from './wording.ts';
 
 /** The two rules that hold whatever the template says. */
 export const SUSPECT_RULE = { id: 'suspect-link', name: 'No link is suspect' };
-export const PLACEHOLDER_RULE = { id: 'placeholder', name: 'No item holds a placeholder' };
+const PLACEHOLDER_RULE = { id: 'placeholder', name: 'No item holds a placeholder' };
 
 export interface Gap {
   item: Item;

@@ -4,7 +4,7 @@ import { Refusal } from '../common/errors.ts';
 import { refusalFor, withoutParameters } from '../db/failures.ts';
 
 /** Only these parts of an error are logged: drivers and SDKs hang parameters and headers on the rest. */
-export function loggable(error: unknown) {
+function loggable(error: unknown) {
   const cause = withoutParameters(error);
   return cause instanceof Error ? { message: cause.message, stack: cause.stack } : { message: String(cause) };
 }

@@ -118,7 +118,7 @@ export const actionSchema = z.strictObject({
   }),
 });
 
-export const modelSchema = z.strictObject({
+const modelSchema = z.strictObject({
   itemTypes: z.array(itemType).min(1).max(30),
   linkTypes: z.array(linkType).max(40),
   risk: risk.optional(),

@@ -48,7 +48,7 @@ const SHAPES = {
 };
 
 export type Op = keyof typeof SHAPES;
-export const OPS = Object.keys(SHAPES) as [Op, ...Op[]];
+const OPS = Object.keys(SHAPES) as [Op, ...Op[]];
 export type Descriptor = z.output<(typeof SHAPES)[Op]>;
 export type NewItem = Extract<Descriptor, { op: 'create_item' }>;
 export type ItemDescriptor = Extract<Descriptor, { op: 'create_item' | 'update_item' }>;

@@ -37,7 +37,7 @@ const ofAction = eq(proposals.actionSlug, placeholder('slug'));
 const ofType = eq(proposals.newType, placeholder('type'));
 const byAPerson = sql`${reason} is distinct from ${DISMISSED_WITH_ITEM}`;
 
-export const MOST_PENDING_SHOWN = 60;
+const MOST_PENDING_SHOWN = 60;
 
 const forBrief = prepared((orm) =>
   unionAll(

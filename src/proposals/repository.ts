@@ -120,7 +120,7 @@ export const countBatches = (db: Database, projectId: string, filter: BatchFilte
 
 const counted = (where: SQL) => sql`count(*) filter (where ${where})`.mapWith(Number);
 const withStatus = (status: Status) => counted(eq(proposals.status, status));
-export const statusCounts = {
+const statusCounts = {
   pending: withStatus('pending'),
   accepted: withStatus('accepted'),
   dismissed: withStatus('dismissed'),

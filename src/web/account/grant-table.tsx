@@ -33,8 +33,8 @@ export const GrantTable = ({ page, window, by, revokePath }: Props) => (
       ],
       [by, (grant) => (by === 'Project' ? grant.projectKey : grant.email)],
       ['Scopes', (grant) => grant.scopes.join(', ')],
-      ['Last used', ({ lastUsedAt }) => (lastUsedAt ? <Time at={lastUsedAt} /> : 'Never'), 'tight'],
-      ['Expires', (grant) => <Expiry {...grant} />, 'tight'],
+      ['Last used', ({ lastUsedAt }) => (lastUsedAt ? <Time at={lastUsedAt} /> : 'Never'), 'labelled'],
+      ['Expires', (grant) => <Expiry {...grant} />, 'labelled'],
       [
         'Revoke',
         ({ id, name }) => (

@@ -23,7 +23,7 @@ export function batchTitle(
   return source ? `${action} · ${source.number}` : action;
 }
 
-export function CountTags({ counts, flagged = 0 }: { counts: Counts; flagged?: number }) {
+function CountTags({ counts, flagged = 0 }: { counts: Counts; flagged?: number }) {
   const present = STATUSES.filter((status) => counts[status] > 0);
   return (
     <span class="row">

@@ -11,8 +11,7 @@ const QUICK_REASONS = ['Already covered', 'Not correct', 'Out of scope', 'Too va
 export const positionsOf = (proposals: Proposal[]): number[] => proposals.map(({ position }) => position);
 
 /** An outdated card's forms carry the revisions that it showed, so that only those are confirmed. */
-export const confirmationsOf = ({ outdatedBy }: Card): string[] =>
-  outdatedBy.map(({ item }) => `${item.id}:${item.revision}`);
+const confirmationsOf = ({ outdatedBy }: Card): string[] => outdatedBy.map(({ item }) => `${item.id}:${item.revision}`);
 
 export function DismissForm({
   action,

@@ -5,7 +5,7 @@ import { useVisit, type Values } from '../visit.ts';
 /** What was typed into the enclosing form, while it is shown again after a refusal. */
 const Typed = createContext<Values | undefined>(undefined);
 
-export function useRefused(action: string): boolean {
+function useRefused(action: string): boolean {
   const { refusal, req } = useVisit();
   return refusal !== undefined && req.method === 'POST' && req.path === action.split('?')[0];
 }

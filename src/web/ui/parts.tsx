@@ -123,7 +123,7 @@ export function Pager({ total, window: { offset, limit }, name = 'page' }: Pagin
 export type Columns<Row> = [
   heading: string,
   cell: (row: Row) => ComponentChildren,
-  kind?: 'tight' | 'number' | 'controls',
+  kind?: 'tight' | 'labelled' | 'number' | 'controls',
 ][];
 
 /** On a narrow screen the stylesheet stacks each row, labelling its cells from `data-label`. */
