@@ -13,7 +13,8 @@ function fail(error: unknown): void {
 async function serve({ demo }: { demo: boolean }): Promise<void> {
   const settings = readSettings();
   // Left alone, V8 lets garbage pile up to several times the size of the graphs held in memory.
-  setFlagsFromString('--heap-growing-percent=15');
+  // Collecting sooner costs speed, and saves little beside what the embedded database holds anyway.
+  setFlagsFromString(`--heap-growing-percent=${settings.databaseUrl ? 15 : 50}`);
   // Loaded here, so that the other commands start without the web app.
   const { startServer } = await import('./server.ts');
   const onDatabaseStopped = (reason: Error) => {
