@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { connect, newItem, newLink } from '../test/support/mcp.ts';
 import { launch, serveProcess } from '../test/support/processes.ts';
-import { PASSWORD, visitor } from '../test/support/web.ts';
+import { visitor } from '../test/support/web.ts';
 
 const [source, folder] = process.argv.slice(2);
 execFileSync('npm', ['install', '--no-fund', '--no-audit', '--prefix', folder, source], { stdio: 'inherit' });
@@ -14,8 +14,7 @@ const installed = { program: [join(folder, 'node_modules/.bin/tracegate')] };
 const server = await serveProcess(env, installed);
 try {
   const reviewer = visitor(server.url);
-  const [setupLink] = /http\S+\/setup\/\S+/.exec(server.output.stdout);
-  await reviewer.submit(setupLink, { name: 'Root', email: 'root@example.com', password: PASSWORD });
+  await reviewer.setUp(server);
   const token = await launch(['token', 'create', '--project', 'demo', '--scopes', 'read,generate'], env, installed)
     .ended;
   const mcp = await connect(server.url, token.stdout.trim());

@@ -9,7 +9,7 @@ import { newItem, newLink } from '../test/support/mcp.ts';
 import { replies, startMessagesApi } from '../test/support/messages-api.ts';
 import { startPostgres } from '../test/support/postgres-server.ts';
 import { mustRun, serveProcess } from '../test/support/processes.ts';
-import { PASSWORD, visitor } from '../test/support/web.ts';
+import { visitor } from '../test/support/web.ts';
 import { generateExtremes, generateProject } from './generator.ts';
 import { callOf, interleaved, median, rates, residentMb, table, timed, timedCommand } from './measure.ts';
 import { operationsOn } from './operations.ts';
@@ -200,11 +200,7 @@ async function benchmark(kind, pattern) {
   // The request log stays on, but is not kept.
   server.child.stderr.removeAllListeners('data').resume();
   const root = visitor(server.url);
-  await root.submit(/http\S+\/setup\/\S+/.exec(server.output.stdout)[0], {
-    name: 'Root',
-    email: 'root@example.com',
-    password: PASSWORD,
-  });
+  await root.setUp(server);
   const site = { url: server.url, cookie: [...root.cookies.values()].join('; ') };
   const [small, large] = projects.map((project) => operationsOn(site, project));
   const first = [await small.timings['brief: analyze-risks'](), await large.timings['brief: analyze-risks']()];

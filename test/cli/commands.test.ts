@@ -63,7 +63,7 @@ describe('a server on a new database', () => {
   });
 
   test('prints a set-up link that works once, and never again after that', async () => {
-    const link = /http\S+\/setup\/\S+/.exec(server.output.stdout)[0];
+    const link = server.setupLink;
     const form = { name: 'First', email: 'first@example.com', password: PASSWORD };
     await visitor(server.url).submit(link, form);
     expect((await visitor(server.url).post(link, { ...form, email: 'second@example.com' })).status).toBe(410);

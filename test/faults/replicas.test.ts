@@ -8,7 +8,7 @@ import { oauthClient } from '../support/oauth.ts';
 import { startPostgres } from '../support/postgres-server.ts';
 import { freePort, mustRun } from '../support/processes.ts';
 import { startProxy } from '../support/proxy.ts';
-import { PASSWORD, visitor } from '../support/web.ts';
+import { visitor } from '../support/web.ts';
 import { installation, Ledger, serve } from './support.ts';
 
 let database;
@@ -64,11 +64,7 @@ describe('two replicas started together behind a round-robin proxy', () => {
     targets.push(...ports.map((port) => `http://127.0.0.1:${port}`));
     replicas = await Promise.all(ports.map((port) => serve({ ...env, PORT: String(port) })));
     root = visitor(url);
-    await root.submit(/http\S+\/setup\/\S+/.exec(replicas[0].output.stdout)[0], {
-      name: 'Root',
-      email: 'root@example.com',
-      password: PASSWORD,
-    });
+    await root.setUp(replicas[0]);
   });
 
   test('migrate once, with one sample project and one signing key', async () => {

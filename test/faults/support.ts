@@ -1,7 +1,7 @@
 import { afterAll, expect } from 'vitest';
 import { connect, newItem, newLink } from '../support/mcp.ts';
 import { freePort, mustRun, serveProcess } from '../support/processes.ts';
-import { PASSWORD, visitor } from '../support/web.ts';
+import { visitor } from '../support/web.ts';
 
 const started = [];
 afterAll(() => Promise.all(started.map((server) => server.stop('SIGKILL'))));
@@ -17,11 +17,7 @@ export async function installation(database) {
   const env = { PORT: String(await freePort()), ...database };
   const server = await serve(env);
   const reviewer = visitor(server.url);
-  await reviewer.submit(/http\S+\/setup\/\S+/.exec(server.output.stdout)[0], {
-    name: 'Root',
-    email: 'root@example.com',
-    password: PASSWORD,
-  });
+  await reviewer.setUp(server);
   const token = await mustRun(env, 'token', 'create', '--project', 'demo', '--scopes', 'read,generate');
   return { env, server, reviewer, token, mcp: await connect(server.url, token) };
 }

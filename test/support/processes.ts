@@ -38,7 +38,13 @@ export async function serveProcess(env, { args = [], ...how } = {}) {
     running.child.kill(signal);
     return running.ended;
   };
-  return { ...running, url: /Web app: (\S+)/.exec(running.output.stdout)[1], stop };
+  const { stdout } = running.output;
+  return {
+    ...running,
+    url: /Web app: (\S+)/.exec(stdout)[1],
+    setupLink: /http\S+\/setup\/\S+/.exec(stdout)?.[0],
+    stop,
+  };
 }
 
 export async function listening(server) {

@@ -6,7 +6,7 @@ import { readSettings } from '../../src/config.ts';
 import { startServer } from '../../src/server.ts';
 import { emptyDatabase } from './databases.ts';
 import { connect } from './mcp.ts';
-import { PASSWORD, visitor } from './web.ts';
+import { PASSWORD, ROOT, visitor } from './web.ts';
 
 const running = new Set();
 afterAll(() => Promise.all([...running].map((stop) => stop())));
@@ -79,9 +79,8 @@ export async function startTracegate(settings = {}, { demo = true } = {}) {
 
     async administrator() {
       const web = browser();
-      const email = 'root@example.com';
-      await web.submit(server.setupLink, { name: 'Root', email, password: PASSWORD });
-      return { ...web, name: 'Root', email };
+      await web.setUp(server);
+      return { ...web, ...ROOT };
     },
   };
 }

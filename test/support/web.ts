@@ -2,6 +2,9 @@ import supertest from 'supertest';
 
 export const PASSWORD = 'correct horse battery';
 
+/** The first administrator, whom `setUp` creates through a server's set-up link. */
+export const ROOT = { name: 'Root', email: 'root@example.com' };
+
 const ENTITIES = { '&lt;': '<', '&quot;': '"', '&amp;': '&' };
 
 /** What a page says, without its markup. */
@@ -55,6 +58,7 @@ export function visitor(url, origin = url) {
     post,
     upload,
     submit,
+    setUp: ({ setupLink }) => submit(setupLink, { ...ROOT, password: PASSWORD }),
     accept: decide('accept'),
     dismiss: decide('dismiss'),
     reopen: decide('reopen'),
