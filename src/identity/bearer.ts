@@ -1,5 +1,5 @@
 import DataLoader from 'dataloader';
-import { and, eq, inArray, isNull, type SQL, sql } from 'drizzle-orm';
+import { and, eq, inArray, isNull, sql } from 'drizzle-orm';
 import { sha256 } from '../common/text.ts';
 import { type Database, type Orm, prepared } from '../db/database.ts';
 import { user } from '../db/schema/auth.ts';
@@ -16,8 +16,10 @@ export interface Bearer {
 /** Checks a signed access token and says which grant it stands for, with which scopes. */
 export type AccessTokenCheck = (token: string) => Promise<{ grantId: string; scopes: string[] } | undefined>;
 
+const KEYS = { grantId: grants.id, secretHash: grants.secretHash };
+
 /** One read gives the grant, the person's present role and the project's change counter. */
-const liveGrant = (orm: Orm, where: SQL) =>
+const liveGrant = (orm: Orm, key: keyof typeof KEYS) =>
   orm
     .select({
       grantId: grants.id,
@@ -37,18 +39,18 @@ const liveGrant = (orm: Orm, where: SQL) =>
     .leftJoin(members, and(eq(members.projectId, grants.projectId), eq(members.userId, grants.userId)))
     .where(
       and(
-        where,
+        sql`${KEYS[key]} = any(${sql.placeholder('keys')})`,
         isNull(grants.revokedAt),
         isNull(user.deactivatedAt),
         sql`coalesce(${grants.expiresAt} > now(), true)`,
       ),
-    );
+    )
+    .prepare(`grants_by_${key}`);
 
-const KEYS = { grantId: grants.id, secretHash: grants.secretHash };
-
-const byAny = (key: keyof typeof KEYS) =>
-  prepared((orm) => liveGrant(orm, sql`${KEYS[key]} = any(${sql.placeholder('keys')})`).prepare(`grants_by_${key}`));
-const statements = { grantId: byAny('grantId'), secretHash: byAny('secretHash') };
+const statements = {
+  grantId: prepared((orm) => liveGrant(orm, 'grantId')),
+  secretHash: prepared((orm) => liveGrant(orm, 'secretHash')),
+};
 
 /** Requests that arrive in the same turn of the event loop share one read, which starts after the last of them. */
 const grantReader = (db: Database, key: keyof typeof KEYS) =>

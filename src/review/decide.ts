@@ -194,15 +194,12 @@ export function dismiss(workspace: Workspace, selection: Selection, reason: stri
 /** Makes dismissed proposals pending again, with the items they need and the links that went with those items. */
 export function reopen(workspace: Workspace, selection: Selection): Promise<Decided> {
   return decide(workspace, selection, 'dismissed', 'pending', (_graph, { proposals }, chosen) => {
-    const items = others(
-      chosen,
-      chosen.flatMap((each) => prerequisitesOf(proposals, each)),
-      'dismissed',
-    );
+    const needed = chosen.flatMap((each) => prerequisitesOf(proposals, each));
+    const items = others(chosen, needed, 'dismissed');
     const returning = [...chosen, ...items];
     const available = (proposal: Proposal) =>
       returning.includes(proposal) || ['pending', 'accepted'].includes(proposal.status);
-    if (!chosen.flatMap((each) => prerequisitesOf(proposals, each)).every(available)) {
+    if (!needed.every(available)) {
       throw new Refusal(
         'conflict',
         'The new item that this link needs was superseded, so the link cannot be reopened.',
