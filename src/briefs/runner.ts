@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { Refusal } from '../common/errors.ts';
 import type { Database } from '../db/database.ts';
 import type { Workspace } from '../graph/workspace.ts';
@@ -37,7 +38,8 @@ const cancelled = () => new Refusal('cancelled', 'The run was cancelled.');
 /** Runs briefs on the server's model. Equal requests in flight, on any replica, share one call and one batch. */
 export class Runner {
   readonly #flights = new Map<string, Flight>();
-  readonly #renewal = setInterval(() => void this.#renew(), RENEW_EVERY_MS).unref();
+  readonly #renewals = pLimit(1);
+  readonly #renewalTimer = setInterval(() => this.#renewSoon(), RENEW_EVERY_MS).unref();
 
   constructor(
     private readonly db: Database,
@@ -64,7 +66,7 @@ export class Runner {
       caller.gone.addEventListener('abort', () => {
         flight.callers.delete(caller);
         reject(cancelled());
-        if (flight.callers.size === 0) void this.#renew();
+        if (flight.callers.size === 0) this.#renewSoon();
       });
     });
     return Promise.race([flight.result, left]).finally(() => clearInterval(ticker));
@@ -73,7 +75,7 @@ export class Runner {
   /** Waits for the runs in flight. */
   async close(): Promise<void> {
     await Promise.allSettled([...this.#flights.values()].map((flight) => flight.result));
-    clearInterval(this.#renewal);
+    clearInterval(this.#renewalTimer);
   }
 
   #launch(lease: string, workspace: Workspace, job: Job): Flight {
@@ -141,6 +143,11 @@ export class Runner {
       if (state !== 'running') return state === 'abandoned' ? undefined : state;
       await sleep(INQUIRE_EVERY_MS);
     }
+  }
+
+  /** Two renewals at once could lock the same rows in opposite orders, and deadlock. */
+  #renewSoon(): void {
+    if (this.#renewals.pendingCount === 0) void this.#renewals(() => this.#renew());
   }
 
   /** One statement renews every lease held here, and a run that nobody anywhere waits for is stopped. */

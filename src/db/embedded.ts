@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { PGlite } from '@electric-sql/pglite';
 import { drizzle } from 'drizzle-orm/pglite';
+import pLimit from 'p-limit';
 import { Refusal } from '../common/errors.ts';
 import { packagePath } from '../common/package.ts';
 import type { Driver } from './database.ts';
@@ -48,12 +49,7 @@ export function openEmbedded(dataDir: string, onStopped: (reason: Refusal) => vo
     send({ text, params, rowMode: options?.rowMode });
 
   // There is one connection, so a transaction has it alone and everything else waits its turn.
-  let turn: Promise<unknown> = Promise.resolve();
-  function inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = turn.then(work);
-    turn = result.catch(() => {});
-    return result;
-  }
+  const inTurn = pLimit(1);
 
   const client = {
     query: (...args: Parameters<typeof query>) => inTurn(() => query(...args)),

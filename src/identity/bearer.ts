@@ -101,6 +101,14 @@ export class Bearers {
   async flush(): Promise<void> {
     const ids = [...this.#used];
     this.#used.clear();
-    if (ids.length) await this.db.orm.update(grants).set({ lastUsedAt: sql`now()` }).where(inArray(grants.id, ids));
+    if (ids.length === 0) return;
+    const { orm } = this.db;
+    // A locked row is being revoked, or stamped by another replica. Waiting for it could deadlock.
+    const free = orm
+      .select({ id: grants.id })
+      .from(grants)
+      .where(inArray(grants.id, ids))
+      .for('no key update', { skipLocked: true });
+    await orm.update(grants).set({ lastUsedAt: sql`now()` }).where(inArray(grants.id, free));
   }
 }

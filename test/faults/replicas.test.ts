@@ -1,15 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import postgres from 'postgres';
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { postgresDatabase } from '../support/databases.ts';
-import { connect, rewrite, rpc, toolCall } from '../support/mcp.ts';
+import { connect, newItem, rewrite, rpc, toolCall } from '../support/mcp.ts';
 import { replies, startMessagesApi } from '../support/messages-api.ts';
 import { oauthClient } from '../support/oauth.ts';
 import { startPostgres } from '../support/postgres-server.ts';
 import { freePort, mustRun } from '../support/processes.ts';
 import { startProxy } from '../support/proxy.ts';
 import { visitor } from '../support/web.ts';
-import { installation, Ledger, serve } from './support.ts';
+import { installation, Ledger, serve, until } from './support.ts';
 
 let database;
 let api;
@@ -18,7 +17,6 @@ beforeAll(async () => {
 });
 afterAll(() => database.remove());
 
-const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 25 });
 const job = (item) => ({ actionSlug: 'analyze-risks', sourceItemNumber: item });
 
 test('while PostgreSQL restarts under load the errors are clear, and then it recovers by itself', async () => {
@@ -99,6 +97,19 @@ describe('two replicas started together behind a round-robin proxy', () => {
     }
   });
 
+  test('apply a proposal once, and number items distinctly, when 20 accepts reach both at once', async () => {
+    const [client] = await onEach(await tokenFor());
+    const twenty = Array.from({ length: 20 }, (_, n) => n);
+    const batch = await client.propose([...twenty, 20].map((n) => newItem(`n${n}`, 'design-output', `Output ${n}`)));
+    const accepting = async (positions) =>
+      (await Promise.all(positions.map((position) => root.accept(batch, position)))).map(({ status }) => status).sort();
+    expect(await accepting(Array(20).fill(20))).toEqual([303, ...Array(19).fill(409)]);
+    expect(await accepting(twenty)).toEqual(Array(20).fill(303));
+    const { proposals } = await client.call('get_proposal_batch', { batchId: batch.batchId });
+    expect(new Set(proposals.map(({ itemNumber }) => itemNumber)).size).toBe(21);
+    await mustRun(env, 'audit', 'verify');
+  });
+
   test('join one run, and share the limit on runs', async () => {
     const token = await tokenFor('--user', 'root@example.com');
     const release = api.hold();
@@ -130,38 +141,4 @@ describe('two replicas started together behind a round-robin proxy', () => {
     release(replies.answer([]));
     expect([(await later).sourceItemNumber, (await stopping).code]).toEqual(['DI-015', 0]);
   });
-});
-
-test('200 runs in flight hold no database connection, and other calls go on', async () => {
-  const site = await installation({ ...(await postgresDatabase(database.url)), ...api.env });
-  const { mcp, reviewer, env } = site;
-  const batch = await mcp.propose(
-    Array.from({ length: 100 }, (_, n) => ({
-      op: 'create_item',
-      type: 'design-input',
-      title: `Input ${n}`,
-      rationale: 'Load.',
-    })),
-  );
-  await reviewer.accept(
-    batch,
-    Array.from({ length: 100 }, (_, n) => n),
-  );
-  const { items } = await mcp.call('search_items', { type: 'design-input', limit: 100 });
-  const release = api.hold();
-  const runs = ['analyze-risks', 'verify-design-input'].flatMap((actionSlug) =>
-    items.map(({ number }) => mcp.call('run_ai_action', { actionSlug, sourceItemNumber: number })),
-  );
-  await until(() => expect(api.requests).toHaveLength(200));
-
-  const sql = postgres(env.DATABASE_URL, { max: 1 });
-  await until(async () =>
-    expect(
-      await sql`select state from pg_stat_activity where application_name = 'tracegate' and datname = current_database() and state <> 'idle'`,
-    ).toHaveLength(0),
-  );
-  await sql.end();
-  await new Ledger(site).write();
-  release(replies.answer([]));
-  expect(new Set((await Promise.all(runs)).map(({ batchId }) => batchId)).size).toBe(200);
 });

@@ -1,10 +1,12 @@
-import { afterAll, expect } from 'vitest';
+import { afterAll, expect, vi } from 'vitest';
 import { connect, newItem, newLink } from '../support/mcp.ts';
 import { freePort, mustRun, serveProcess } from '../support/processes.ts';
 import { visitor } from '../support/web.ts';
 
 const started = [];
 afterAll(() => Promise.all(started.map((server) => server.stop('SIGKILL'))));
+
+export const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 25 });
 
 export async function serve(env) {
   const server = await serveProcess({ TRACEGATE_RATE_LIMIT: '1000000', TRACEGATE_LOG_LEVEL: 'error', ...env });
