@@ -3,7 +3,7 @@ import { diffWordsWithSpace } from 'diff';
 import { listed, oneLine } from '../common/text.ts';
 import type { Database } from '../db/database.ts';
 import { differences } from '../graph/content.ts';
-import { gapsOf, suspectLinksTo } from '../graph/coverage.ts';
+import { gapsOf, suspectLinksTo } from '../graph/gaps.ts';
 import type { Graph } from '../graph/graph.ts';
 import type { Item } from '../graph/item.ts';
 import { revisionAt } from '../graph/repository.ts';

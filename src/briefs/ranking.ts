@@ -1,7 +1,8 @@
 // Ranks the existing items that the subject might reuse. `npm run eval` measures it.
 import type { Graph } from '../graph/graph.ts';
 import { type Item, linksOf, otherEnd } from '../graph/item.ts';
-import { byScore, type Match, normalised, type Vector } from '../graph/relevance/index.ts';
+import { byScore, type Match } from '../graph/relevance/index.ts';
+import { normalised, type Vector } from '../graph/relevance/vector.ts';
 import type { Action } from '../projects/project.ts';
 
 const MOST_CANDIDATES = 120;
@@ -86,18 +87,21 @@ export function rankCandidates(graph: Graph, action: Action, subject: Item, excl
       const item = otherEnd(graph, link, peer.item.id);
       if (item.archived || !types.includes(item.type)) continue;
       votes.set(item, (votes.get(item) ?? 0) + 0.5 * peer.score ** 2);
-      if (!similarity.has(item)) similarity.set(item, index.similarity(vector, item));
     }
   }
-  const total = ({ item, score }: Match): Match => ({ item, score: score + (votes.get(item) ?? 0) });
+  const unscored = [...votes.keys()].filter((item) => !similarity.has(item));
+  for (const { item, score } of index.compared(vector, unscored)) similarity.set(item, score);
+  const voted = (item: Item, merit: number) => ({ item, merit, score: merit + (votes.get(item) ?? 0) });
   const pool = [...similarity].filter(([item]) => !excluded.has(item)).map(([item, score]) => ({ item, score }));
-  const ranked = byUse(graph, pool, subject.type).sort((a, b) => byScore(total(a), total(b)));
+  const ranked = byUse(graph, pool, subject.type)
+    .map(({ item, score }) => voted(item, score))
+    .sort(byScore);
 
   // A candidate that matches another item of the subject's type better probably belongs to that one.
-  const contested = ranked.slice(0, CONTESTED).map(({ item, score }) => {
+  const contested = ranked.slice(0, CONTESTED).map(({ item, merit }) => {
     const [rival] = others(index.nearest(index.storedVector(item), [subject.type], 2, CONTEST_EFFORT));
     const standing = Math.min(1, (similarity.get(item) as number) / (rival?.score || Number.MIN_VALUE));
-    return total({ item, score: score * Math.sqrt(standing) });
+    return voted(item, merit * Math.sqrt(standing));
   });
   return padded(graph, [...contested.sort(byScore), ...ranked.slice(CONTESTED)], types, MOST_CANDIDATES, excluded);
 }

@@ -1,4 +1,4 @@
-import { type Gap, gapsOf, SUSPECT_RULE } from './coverage.ts';
+import { type Gap, gapsOf, SUSPECT_RULE } from './gaps.ts';
 import type { Link } from './item.ts';
 import type { Plan } from './plan.ts';
 

@@ -1,72 +1,8 @@
-import { listed, quote } from '../common/text.ts';
-import type { Project } from '../projects/project.ts';
-import { estimateOf } from '../projects/risk.ts';
-import type { Condition, Rule } from '../projects/template-schema.ts';
-import type { Graph } from './graph.ts';
-import { counts, type GraphView, type Item, isSuspect, type Link, linkText, textsOf } from './item.ts';
-import { byNumber } from './number-order.ts';
-import { PLACEHOLDER } from './wording.ts';
-
-/** The two rules that hold whatever the template says. */
-export const SUSPECT_RULE = { id: 'suspect-link', name: 'No link is suspect' };
-const PLACEHOLDER_RULE = { id: 'placeholder', name: 'No item holds a placeholder' };
-
-export interface Gap {
-  item: Item;
-  rule: string;
-  message: string;
-  /** An active action that closes the gap when run on `item`. */
-  actionSlug?: string;
-  link?: Link;
-}
-
-function holds(view: GraphView, item: Item, condition: Condition): boolean {
-  const anyOf = (links: readonly Link[], type: string) =>
-    links.some((link) => link.type === type && counts(view, link));
-  if ('incoming' in condition) return anyOf(view.linksTo(item.id), condition.incoming);
-  if ('outgoing' in condition) return anyOf(view.linksFrom(item.id), condition.outgoing);
-  if ('filled' in condition) return condition.filled.every((key) => item.fields[key]);
-  if ('not' in condition) return !holds(view, item, condition.not);
-  if ('any' in condition) return condition.any.some((part) => holds(view, item, part));
-  if ('all' in condition) return condition.all.every((part) => holds(view, item, part));
-  return estimateOf(view.project.model.risk, item, condition.unacceptable)?.acceptable === false;
-}
-
-export const applies = (view: GraphView, item: Item, rule: Rule): boolean =>
-  rule.type === item.type && (!rule.when || holds(view, item, rule.when));
-
-function messageOf(item: Item, { message, require }: Rule): string {
-  if (!('filled' in require) || require.filled.length < 2) return message;
-  return `${message} Missing: ${listed(require.filled.filter((key) => !item.fields[key]))}.`;
-}
-
-/** An item's gaps. A suspect link is a gap of the item that changed, since that is where its action runs. */
-export function gapsOf(view: GraphView, item: Item): Gap[] {
-  if (item.archived) return [];
-  const { project } = view;
-  const { fixes } = project.itemType(item.type);
-  const gaps: Gap[] = [];
-  for (const rule of project.model.rules) {
-    if (!applies(view, item, rule) || holds(view, item, rule.require)) continue;
-    gaps.push({ item, rule: rule.id, message: messageOf(item, rule), actionSlug: project.runnable(rule.action) });
-  }
-  const placeholder = PLACEHOLDER.exec(textsOf(item).join('\n'))?.[0];
-  if (placeholder) {
-    const message = `Holds the placeholder ${quote(placeholder)}.`;
-    gaps.push({ item, rule: PLACEHOLDER_RULE.id, message, actionSlug: project.runnable(fixes.placeholder) });
-  }
-  for (const link of suspectLinksTo(view, item)) {
-    const message = `Changed after the link ${linkText(view, link)} was made, so that link is suspect.`;
-    gaps.push({ item, rule: SUSPECT_RULE.id, message, actionSlug: project.runnable(fixes.suspect), link });
-  }
-  return gaps;
-}
-
-export const suspectLinksTo = (view: GraphView, item: Item): Link[] =>
-  view
-    .linksTo(item.id)
-    .filter((link) => link.fingerprint !== item.fingerprint && isSuspect(view, link))
-    .sort((a, b) => byNumber(view.item(a.fromId), view.item(b.fromId)) || a.type.localeCompare(b.type, 'en'));
+import { chunks } from '../common/paging.ts';
+import { applies, type Gap, gapsOf, PLACEHOLDER_RULE, SUSPECT_RULE } from './gaps.ts';
+import type { Graph, Tally } from './graph.ts';
+import { counts, type Item } from './item.ts';
+import { byNumber, positionOf } from './number-order.ts';
 
 export interface RuleCoverage {
   id: string;
@@ -76,32 +12,66 @@ export interface RuleCoverage {
   gaps: Gap[];
 }
 
-export interface Coverage {
-  gaps: Gap[];
-  gapsByType: Map<string, Gap[]>;
-  rules: RuleCoverage[];
-}
+/** Fewer than a call can take as arguments. */
+const MOST_SPLICED = 10_000;
 
-const rulesOf = (project: Project) => [...project.model.rules, PLACEHOLDER_RULE, SUSPECT_RULE];
+/** A project's gaps in number order: all of them, by item type and by rule. */
+class Coverage implements Tally {
+  readonly gaps: Gap[];
+  readonly gapsByType: Map<string, Gap[]>;
+  readonly rules: RuleCoverage[];
+  /** Each of those lists, with the test of what belongs in it. */
+  readonly #lists = new Map<Gap[], (gap: Gap) => boolean>();
 
-function computeCoverage(graph: Graph): Coverage {
-  const rules = new Map(
-    rulesOf(graph.project).map(({ id, name }) => [id, { id, name, applicable: 0, gaps: [] as Gap[] }]),
-  );
-  const tally = (id: string) => rules.get(id) as RuleCoverage;
-  const gaps: Gap[] = [];
-  const gapsByType = new Map(graph.project.model.itemTypes.map(({ slug }) => [slug, [] as Gap[]]));
-  for (const item of graph.inOrder()) {
-    for (const rule of graph.project.model.rules) if (applies(graph, item, rule)) tally(rule.id).applicable++;
-    for (const link of graph.linksTo(item.id)) if (counts(graph, link)) tally(SUSPECT_RULE.id).applicable++;
-    for (const gap of gapsOf(graph, item)) {
-      gaps.push(gap);
-      gapsByType.get(item.type)?.push(gap);
-      tally(gap.rule).gaps.push(gap);
+  constructor(private readonly graph: Graph) {
+    const all = graph.inOrder().flatMap((item) => gapsOf(graph, item));
+    const listOf = (belongs: (gap: Gap) => boolean) => {
+      const list = all.filter(belongs);
+      this.#lists.set(list, belongs);
+      return list;
+    };
+    const { itemTypes, rules } = graph.project.model;
+    this.gaps = listOf(() => true);
+    this.gapsByType = new Map(itemTypes.map(({ slug }) => [slug, listOf(({ item }) => item.type === slug)]));
+    this.rules = [...rules, PLACEHOLDER_RULE, SUSPECT_RULE].map(({ id, name }) => ({
+      id,
+      name,
+      applicable: 0,
+      gaps: listOf(({ rule }) => rule === id),
+    }));
+    for (const item of graph.inOrder()) this.#count(item, 1);
+  }
+
+  add(item: Item): void {
+    this.#count(item, 1);
+    const gaps = gapsOf(this.graph, item);
+    for (const [list, belongs] of this.#lists) {
+      for (const chunk of chunks(gaps.filter(belongs), MOST_SPLICED)) list.splice(endOf(list, item), 0, ...chunk);
     }
   }
-  tally(PLACEHOLDER_RULE.id).applicable = graph.inOrder().length;
-  return { gaps, gapsByType, rules: [...rules.values()] };
+
+  remove(item: Item): void {
+    this.#count(item, -1);
+    for (const list of this.#lists.keys()) {
+      const start = positionOf(list, (gap) => byNumber(gap.item, item));
+      list.splice(start, endOf(list, item) - start);
+    }
+  }
+
+  #count(item: Item, sign: 1 | -1): void {
+    const { graph } = this;
+    const shares = [
+      ...graph.project.model.rules.map((rule) => Number(applies(graph, item, rule))),
+      // Every item might hold a placeholder, and every link that counts might be suspect.
+      1,
+      graph.linksTo(item.id).filter((link) => counts(graph, link)).length,
+    ];
+    this.rules.forEach((rule, at) => {
+      rule.applicable += sign * (shares[at] as number);
+    });
+  }
 }
 
-export const coverageOf = (graph: Graph): Coverage => graph.derived(computeCoverage);
+const endOf = (list: Gap[], item: Item) => positionOf(list, (gap) => byNumber(gap.item, item) || -1);
+
+export const coverageOf = (graph: Graph): Coverage => graph.tally(Coverage);

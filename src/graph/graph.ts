@@ -2,8 +2,8 @@ import { Refusal } from '../common/errors.ts';
 import { appended } from '../common/lists.ts';
 import { fold, listed, nearest, quote } from '../common/text.ts';
 import type { Project } from '../projects/project.ts';
-import { findLink, type GraphView, type Item, type Link } from './item.ts';
-import { byNumber, positionOf, Serials } from './number-order.ts';
+import { findLink, type GraphView, type Item, type Link, linksOf } from './item.ts';
+import { byNumber, compareNumbers, positionOf, Serials } from './number-order.ts';
 import { RelevanceIndex } from './relevance/index.ts';
 
 /** The rows written after some counter value, read from one snapshot. */
@@ -21,8 +21,17 @@ interface Node {
   incoming: Link[];
 }
 
+/** A whole-project result to which each item adds its share, from its content, its links and which of them count. */
+export interface Tally {
+  add(item: Item): void;
+  remove(item: Item): void;
+}
+
 const EVERY_TYPE = '';
-const RESORT_ABOVE = 200;
+/** When more items change at once, sorted lists and tallies are made anew instead of being mended. */
+const MOST_MENDED = 200;
+/** Shared, which is safe because `appended` copies a short list. */
+const NO_LINKS: Link[] = [];
 
 /** This process's copy of one project. It changes only by absorbing committed rows, and only between awaits. */
 export class Graph implements GraphView {
@@ -32,23 +41,45 @@ export class Graph implements GraphView {
   readonly #byNumber = new Map<string, Node>();
   readonly #sorted = new Map<string, Item[]>();
   readonly #derived = new Map<unknown, unknown>();
+  readonly #tallies = new Map<unknown, Tally>();
   #index: RelevanceIndex | undefined;
 
   constructor(public project: Project) {}
 
   absorb(delta: Delta): void {
     if (delta.counter <= this.counter) return;
+    const affected = this.#tallies.size > 0 ? this.#affectedBy(delta) : new Set<string>();
+    if (affected.size > MOST_MENDED || delta.project.configStamp !== this.project.configStamp) this.#tallies.clear();
+    if (delta.items.length > MOST_MENDED) this.#sorted.clear();
+    this.#derived.clear();
+
+    this.#mendTallies('remove', affected);
     this.counter = delta.counter;
     this.project = delta.project;
-    this.#derived.clear();
-    if (delta.items.length > RESORT_ABOVE) this.#sorted.clear();
     for (const item of delta.items) this.#putItem(item);
     for (const link of delta.removedLinks) this.#removeLink(link);
     for (const link of delta.links) this.#putLink(link);
+    this.#mendTallies('add', affected);
+  }
+
+  /** The items whose share of a tally may change. */
+  #affectedBy({ items, links, removedLinks }: Delta): Set<string> {
+    const archivedOrRestored = items.filter(({ id, archived }) => archived !== this.#nodes.get(id)?.item.archived);
+    const touched = [...links, ...removedLinks, ...archivedOrRestored.flatMap(({ id }) => linksOf(this, id))];
+    return new Set([...items.map(({ id }) => id), ...touched.flatMap(({ fromId, toId }) => [fromId, toId])]);
+  }
+
+  #mendTallies(step: keyof Tally, ids: Set<string>): void {
+    for (const tally of this.#tallies.values()) {
+      for (const id of ids) {
+        const item = this.#nodes.get(id)?.item;
+        if (item && !item.archived) tally[step](item);
+      }
+    }
   }
 
   #putItem(item: Item): void {
-    const node = this.#nodes.get(item.id) ?? { item, outgoing: [], incoming: [] };
+    const node = this.#nodes.get(item.id) ?? { item, outgoing: NO_LINKS, incoming: NO_LINKS };
     // Rows arrive with strings of their own; sharing the equal ones saves a third of the memory.
     item.id = node.item.id;
     item.type = this.project.itemType(item.type).slug;
@@ -59,7 +90,7 @@ export class Graph implements GraphView {
     this.#index?.put(item);
     for (const list of [this.#sorted.get(EVERY_TYPE), this.#sorted.get(item.type)]) {
       if (!list) continue;
-      const position = positionOf(list, item.number);
+      const position = positionOf(list, (other) => byNumber(other, item));
       list.splice(position, list[position]?.id === item.id ? 1 : 0, ...(item.archived ? [] : [item]));
     }
   }
@@ -116,7 +147,7 @@ export class Graph implements GraphView {
     const item = this.find(reference);
     if (item) return item;
     const sorted = this.inOrder();
-    const around = positionOf(sorted, reference.trim());
+    const around = positionOf(sorted, ({ number }) => compareNumbers(number, reference.trim()));
     const neighbours = sorted.slice(Math.max(0, around - 500), around + 500).map(({ number }) => number);
     const hint = neighbours.length ? `Nearest numbers: ${listed(nearest(reference, neighbours, 5))}.` : 'It is empty.';
     throw new Refusal('item_not_found', `There is no item ${quote(reference)} in project ${this.project.key}. ${hint}`);
@@ -143,11 +174,14 @@ export class Graph implements GraphView {
   }
 
   get index(): RelevanceIndex {
-    if (!this.#index || this.#index.mostlyStale) {
-      this.#index = new RelevanceIndex();
-      for (const item of this.items()) this.#index.put(item);
-    }
+    if (!this.#index || this.#index.mostlyStale) this.#index = new RelevanceIndex(this.items());
     return this.#index;
+  }
+
+  /** A tally that is made at its first use, and kept up to date from then on. */
+  tally<T extends Tally>(kind: new (graph: Graph) => T): T {
+    if (!this.#tallies.has(kind)) this.#tallies.set(kind, new kind(this));
+    return this.#tallies.get(kind) as T;
   }
 
   /** A whole-project result, computed once for each state of the graph. */

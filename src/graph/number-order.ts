@@ -27,12 +27,12 @@ export function compareNumbers(a: string, b: string): number {
 
 export const byNumber = (a: Item, b: Item): number => compareNumbers(a.number, b.number);
 
-/** Where `number` stands, or would stand, in a list in number order. */
-export function positionOf(sorted: readonly Item[], number: string): number {
+/** Where something stands, or would stand, in a sorted list. `compare` is negative for whatever comes before it. */
+export function positionOf<T>(sorted: readonly T[], compare: (each: T) => number): number {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if (compareNumbers((sorted[middle] as Item).number, number) < 0) low = middle + 1;
+    if (compare(sorted[middle] as T) < 0) low = middle + 1;
     else high = middle;
   }
   return low;

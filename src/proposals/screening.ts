@@ -2,7 +2,7 @@
 import { attempt, Refusal } from '../common/errors.ts';
 import { clip, fold, listed, quote } from '../common/text.ts';
 import { storable } from '../common/validation.ts';
-import { suspectLinksTo } from '../graph/coverage.ts';
+import { suspectLinksTo } from '../graph/gaps.ts';
 import type { Graph } from '../graph/graph.ts';
 import { type Item, linkKey } from '../graph/item.ts';
 import type { Action } from '../projects/project.ts';

@@ -1,31 +1,25 @@
-import { appended } from '../../common/lists.ts';
 import { type Content, type Item, textsOf } from '../item.ts';
 import { byNumber } from '../number-order.ts';
+import { IntLists, withRoom } from './int-lists.ts';
+import { Scoreboard } from './scoreboard.ts';
+import { normalised, type Vector } from './vector.ts';
 import { Vocabulary } from './vocabulary.ts';
 import { isStopWord, stemOf, wordsOf } from './words.ts';
-
-/** Weights by term, of length one. Words that no item holds are keyed by their stem. */
-export type Vector = Map<number | string, number>;
 
 export interface Match {
   item: Item;
   score: number;
 }
 
+export const byScore = (a: Match, b: Match): number => b.score - a.score || byNumber(a.item, b.item);
+
 // An entry packs a slot or a term with how often the word occurs. A count of 0 marks a word that is only there
 // to be searched for (from the number or an extra attribute) and says nothing about similarity.
 const COUNT_BITS = 4;
 const MAX_COUNT = 15;
 const pack = (id: number, count: number) => (id << COUNT_BITS) | Math.min(count, MAX_COUNT);
-const LOG_COUNT = Array.from({ length: MAX_COUNT + 1 }, (_, count) => (count ? 1 + Math.log(count) : 0));
+const LOG_COUNT = Float64Array.from({ length: MAX_COUNT + 1 }, (_, count) => (count ? 1 + Math.log(count) : 0));
 const weightOf = (entry: number) => LOG_COUNT[entry & MAX_COUNT] as number;
-
-/** Ranking takes tens of thousands of logarithms of small whole numbers. */
-const logarithms = [Number.NEGATIVE_INFINITY];
-function logOf(count: number): number {
-  while (logarithms.length <= count) logarithms.push(Math.log(logarithms.length));
-  return logarithms[count] as number;
-}
 
 const PREFIX_WEIGHT = 0.5;
 const SEARCH_ONLY_WEIGHT = 0.5;
@@ -40,24 +34,54 @@ const weighedText = (content: Text) => [content.title, ...textsOf(content)].join
 export class RelevanceIndex {
   readonly #vocabulary = new Vocabulary();
   readonly #slots = new Map<string, number>();
-  readonly #items: (Item | undefined)[] = [];
-  readonly #lengths: number[] = [];
-  /** Slot `s` has the entries from `starts[s]` up to `starts[s + 1]`. */
-  readonly #starts = [0];
-  #entries = new Int32Array(1024);
-  /** By item type, then term. */
-  readonly #postings = new Map<string, Map<number, number[]>>();
-  /** How many items use each term. */
-  readonly #frequency: number[] = [];
-  #scores = new Float64Array(0);
+  readonly #board = new Scoreboard();
+  /** For each item type, the slots that hold each term. */
+  readonly #postings = new Map<string, IntLists>();
+
+  // By slot.
+  readonly #items: Item[] = [];
+  readonly #terms = new IntLists();
+  /** One over the length of the item's vector, or zero once the slot is retired. */
+  #scale = new Float64Array(0);
+
+  // By term.
+  /** How many items use the term, and the logarithm of one more than that. */
+  #frequency = new Int32Array(0);
+  #commonness = new Float64Array(0);
+  /** The vector that items are being compared with. All zero between uses. */
+  #query = new Float64Array(0);
+
+  constructor(items: Iterable<Item>) {
+    for (const item of items) this.#enter(item);
+    // Counting first gives every list of postings just the room that it needs.
+    const sizes = new Map<string, Int32Array>();
+    this.#items.forEach(({ type }, slot) => {
+      const size = sizes.get(type) ?? new Int32Array(this.#vocabulary.size);
+      sizes.set(type, size);
+      for (const entry of this.#entriesOf(slot)) (size[entry >> COUNT_BITS] as number)++;
+    });
+    for (const [type, size] of sizes) size.forEach((count, term) => void this.#postingsOf(type).reserve(term, count));
+    for (const slot of this.#items.keys()) this.#post(slot);
+  }
 
   get mostlyStale(): boolean {
     return this.#items.length > 2 * this.#slots.size + 5000;
   }
 
   put(item: Item): void {
-    this.#retire(item.id);
-    if (item.archived) return;
+    const former = this.#slots.get(item.id);
+    if (former !== undefined) {
+      this.#countUses(former, -1);
+      this.#scale[former] = 0;
+      this.#slots.delete(item.id);
+    }
+    const slot = this.#enter(item);
+    if (slot !== undefined) this.#post(slot);
+  }
+
+  /** Reads an item's words into a new slot. */
+  #enter(item: Item): number | undefined {
+    if (item.archived) return undefined;
     const counts = new Map<number, number>();
     const count = (text: string, each: number) => {
       for (const word of wordsOf(text)) {
@@ -70,84 +94,108 @@ export class RelevanceIndex {
 
     const slot = this.#items.push(item) - 1;
     this.#slots.set(item.id, slot);
-    let end = this.#starts[slot] as number;
-    if (end + counts.size > this.#entries.length) {
-      const larger = new Int32Array(Math.ceil((end + counts.size) * 1.5));
-      larger.set(this.#entries);
-      this.#entries = larger;
-    }
-    const postings = this.#postings.get(item.type) ?? new Map<number, number[]>();
-    this.#postings.set(item.type, postings);
+    this.#terms.reserve(slot, counts.size);
     let squares = 0;
-    for (const [term, times] of counts) {
-      const entry = pack(slot, times);
-      this.#entries[end++] = pack(term, times);
-      postings.set(term, appended(postings.get(term) ?? [], entry));
-      this.#frequency[term] = (this.#frequency[term] ?? 0) + Number(times > 0);
+    counts.forEach((times, term) => {
+      const entry = pack(term, times);
+      this.#terms.push(slot, entry);
       squares += weightOf(entry) ** 2;
-    }
-    this.#starts.push(end);
-    this.#lengths.push(Math.sqrt(squares) || 1);
+    });
+    this.#scale = withRoom(this.#scale, slot + 1);
+    this.#scale[slot] = 1 / (Math.sqrt(squares) || 1);
+    const { size } = this.#vocabulary;
+    this.#frequency = withRoom(this.#frequency, size);
+    this.#commonness = withRoom(this.#commonness, size);
+    this.#query = withRoom(this.#query, size);
+    return slot;
   }
 
-  #retire(id: string): void {
-    const slot = this.#slots.get(id);
-    if (slot === undefined) return;
+  /** Makes an entered slot findable. */
+  #post(slot: number): void {
+    const postings = this.#postingsOf((this.#items[slot] as Item).type);
+    for (const entry of this.#entriesOf(slot)) postings.push(entry >> COUNT_BITS, pack(slot, entry & MAX_COUNT));
+    this.#countUses(slot, 1);
+  }
+
+  #countUses(slot: number, change: 1 | -1): void {
     for (const entry of this.#entriesOf(slot)) {
-      if (weightOf(entry)) (this.#frequency[entry >> COUNT_BITS] as number)--;
+      if (!weightOf(entry)) continue;
+      const term = entry >> COUNT_BITS;
+      (this.#frequency[term] as number) += change;
+      this.#commonness[term] = Math.log((this.#frequency[term] as number) + 1);
     }
-    this.#items[slot] = undefined;
-    this.#slots.delete(id);
+  }
+
+  #postingsOf(type: string): IntLists {
+    if (!this.#postings.has(type)) this.#postings.set(type, new IntLists());
+    return this.#postings.get(type) as IntLists;
   }
 
   #entriesOf(slot: number): Int32Array {
-    return this.#entries.subarray(this.#starts[slot], this.#starts[slot + 1]);
+    return this.#terms.values.subarray(this.#terms.start(slot), this.#terms.end(slot));
   }
 
-  #frequencyOf(term: number | string): number {
-    return typeof term === 'number' ? (this.#frequency[term] ?? 0) : 0;
-  }
-
-  #rarity(term: number | string): number {
-    return logOf(this.#slots.size + 2) - logOf(this.#frequencyOf(term) + 1);
+  /** The rarity of a word that no item holds. A term's rarity is this less its commonness. */
+  get #rarest(): number {
+    return Math.log(this.#slots.size + 2);
   }
 
   /** As `vectorOf`, without reading the item's text again. */
   storedVector(item: Item): Vector {
     const slot = this.#slots.get(item.id);
     if (slot === undefined) return this.vectorOf(item);
-    const vector: Vector = new Map();
+    const [vector, rarest] = [new Map() as Vector, this.#rarest];
     for (const entry of this.#entriesOf(slot)) {
-      if (weightOf(entry)) vector.set(entry >> COUNT_BITS, weightOf(entry) * this.#rarity(entry >> COUNT_BITS));
+      const term = entry >> COUNT_BITS;
+      if (weightOf(entry)) vector.set(term, weightOf(entry) * (rarest - (this.#commonness[term] as number)));
     }
     return normalised(vector);
   }
 
   vectorOf(content: Text): Vector {
-    const vector: Vector = new Map();
+    const [vector, rarest] = [new Map() as Vector, this.#rarest];
     for (const word of wordsOf(weighedText(content))) {
       if (isStopWord(word)) continue;
       const term = this.#vocabulary.find(word) ?? stemOf(word);
       vector.set(term, Math.min((vector.get(term) ?? 0) + 1, MAX_COUNT));
     }
-    for (const [term, count] of vector) vector.set(term, weightOf(count) * this.#rarity(term));
+    for (const [term, count] of vector) {
+      const commonness = typeof term === 'number' ? (this.#commonness[term] as number) : 0;
+      vector.set(term, weightOf(count) * (rarest - commonness));
+    }
     return normalised(vector);
   }
 
-  /** The cosine between a vector and an indexed item. */
-  similarity(vector: Vector, item: Item): number {
-    const slot = this.#slots.get(item.id);
-    if (slot === undefined) return 0;
+  /** Runs `work` with `vector` as the query, giving it those of its terms that some item uses. */
+  #against<T>(vector: Vector, work: (terms: number[]) => T): T {
+    const terms: number[] = [];
+    vector.forEach((weight, term) => {
+      if (typeof term === 'number' && this.#frequency[term] && terms.push(term)) this.#query[term] = weight;
+    });
+    try {
+      return work(terms);
+    } finally {
+      for (const term of terms) this.#query[term] = 0;
+    }
+  }
+
+  /** The item in `slot`, scored by its cosine with the query. */
+  #matched(slot: number, rarest: number): Match {
+    const [{ values }, commonness, query] = [this.#terms, this.#commonness, this.#query];
     let [product, squares] = [0, 0];
-    const all = logOf(this.#slots.size + 2);
-    for (let at = this.#starts[slot] as number, end = this.#starts[slot + 1] as number; at < end; at++) {
-      const entry = this.#entries[at] as number;
-      const term = entry >> COUNT_BITS;
-      const weight = weightOf(entry) * (all - logOf((this.#frequency[term] as number) + 1));
-      product += weight * (vector.get(term) ?? 0);
+    for (let at = this.#terms.start(slot), end = this.#terms.end(slot); at < end; at++) {
+      const entry = values[at] as number;
+      const weight = weightOf(entry) * (rarest - (commonness[entry >> COUNT_BITS] as number));
+      product += weight * (query[entry >> COUNT_BITS] as number);
       squares += weight * weight;
     }
-    return product && product / Math.sqrt(squares);
+    return { item: this.#items[slot] as Item, score: product && product / Math.sqrt(squares) };
+  }
+
+  /** Items that are not archived, each scored by its cosine with `vector`. */
+  compared(vector: Vector, items: Item[]): Match[] {
+    const rarest = this.#rarest;
+    return this.#against(vector, () => items.map(({ id }) => this.#matched(this.#slots.get(id) as number, rarest)));
   }
 
   /**
@@ -155,105 +203,84 @@ export class RelevanceIndex {
    * read, which keeps the cost flat as a project grows; the nominees are then scored on all their words.
    */
   nearest(vector: Vector, types: readonly string[], limit: number, effort = 20_000): Match[] {
-    const terms = [...vector.keys()].filter((term) => this.#frequencyOf(term) > 0) as number[];
-    terms.sort((a, b) => this.#frequencyOf(a) - this.#frequencyOf(b));
-    const scores = this.#scratch();
-    const touched: number[] = [];
-    let spent = 0;
-    for (const term of terms) {
-      spent += this.#frequencyOf(term);
-      if (spent > effort && touched.length >= limit) break;
-      const weight = (vector.get(term) as number) * this.#rarity(term);
-      for (const type of types) {
-        for (const entry of this.#postings.get(type)?.get(term) ?? []) {
-          const slot = entry >> COUNT_BITS;
-          if (!weightOf(entry)) continue;
-          if (scores[slot] === 0) touched.push(slot);
-          (scores[slot] as number) += weight * weightOf(entry);
-        }
+    const [board, frequency, rarest] = [this.#board, this.#frequency, this.#rarest];
+    const postings = types.map((type) => this.#postingsOf(type));
+    return this.#against(vector, (terms) => {
+      board.reset(this.#items.length);
+      let spent = 0;
+      for (const term of terms.sort((a, b) => (frequency[a] as number) - (frequency[b] as number))) {
+        spent += frequency[term] as number;
+        if (spent > effort && board.size >= limit) break;
+        const weight = (this.#query[term] as number) * (rarest - (this.#commonness[term] as number));
+        for (const lists of postings) this.#nominate(lists, term, weight);
       }
+      return this.#leaders(Math.ceil(limit * 1.5) + 4)
+        .map((slot) => this.#matched(slot, rarest))
+        .sort(byScore)
+        .slice(0, limit);
+    });
+  }
+
+  #nominate(postings: IntLists, term: number, weight: number): void {
+    const [board, { values }] = [this.#board, postings];
+    for (let at = postings.start(term), end = postings.end(term); at < end; at++) {
+      const entry = values[at] as number;
+      const slot = entry >> COUNT_BITS;
+      if (weightOf(entry)) board.set(slot, board.scoreOf(slot) + weight * weightOf(entry));
     }
-    return this.#best(touched, Math.ceil(limit * 1.5) + 4)
-      .rows.map(({ item }) => ({ item, score: this.similarity(vector, item) }))
-      .sort(byScore)
-      .slice(0, limit);
   }
 
   /** The items that hold every word of `query`, whole or as the beginning of a word. */
   search(query: string, types: readonly string[], limit: number): { rows: Match[]; total: number } {
     const words = [...new Set(wordsOf(query, { pieces: false }))].slice(0, MAX_QUERY_WORDS);
     const meaningful = words.filter((word) => !isStopWord(word));
-    const lists = (term: number) => types.map((type) => this.#postings.get(type)?.get(term) ?? []);
+    const postings = types.map((type) => this.#postingsOf(type));
     const [first, ...others] = (meaningful.length ? meaningful : words)
       .map((word) => {
         const weights = new Map([...this.#vocabulary.beginningWith(word)].map((term) => [term, PREFIX_WEIGHT]));
         const exact = this.#vocabulary.find(word);
         if (exact !== undefined) weights.set(exact, 1);
-        return { weights, size: [...weights.keys()].flatMap(lists).reduce((sum, list) => sum + list.length, 0) };
+        let size = 0;
+        for (const term of weights.keys()) for (const lists of postings) size += lists.end(term) - lists.start(term);
+        return { weights, size };
       })
       .sort((a, b) => a.size - b.size);
 
-    const scores = this.#scratch();
-    let found: number[] = [];
-    for (const [term, weight] of first?.weights ?? []) {
-      for (const list of lists(term)) {
-        for (const entry of list) {
-          const slot = entry >> COUNT_BITS;
-          if (scores[slot] === 0) found.push(slot);
-          scores[slot] = Math.max(scores[slot] as number, weight * (weightOf(entry) || SEARCH_ONLY_WEIGHT));
-        }
-      }
-    }
+    const board = this.#board;
+    board.reset(this.#items.length);
+    for (const [term, weight] of first?.weights ?? []) for (const lists of postings) this.#find(lists, term, weight);
     for (const { weights } of others) {
-      found = found.filter((slot) => {
+      board.rescore((slot, score) => {
         let best = 0;
-        for (let at = this.#starts[slot] as number; at < (this.#starts[slot + 1] as number); at++) {
-          const entry = this.#entries[at] as number;
+        for (let at = this.#terms.start(slot), end = this.#terms.end(slot); at < end; at++) {
+          const entry = this.#terms.values[at] as number;
           const weight = weights.get(entry >> COUNT_BITS);
           if (weight) best = Math.max(best, weight * (weightOf(entry) || SEARCH_ONLY_WEIGHT));
         }
-        scores[slot] = best && (scores[slot] as number) + best;
-        return best > 0;
+        return best && score + best;
       });
     }
-    return this.#best(found, limit);
+    const rows = this.#leaders(limit).map((slot) => ({ item: this.#items[slot] as Item, score: board.scoreOf(slot) }));
+    return { rows: rows.sort(byScore), total: board.size };
   }
 
-  /** A score for every slot, all zero between uses. */
-  #scratch(): Float64Array {
-    if (this.#scores.length < this.#items.length) this.#scores = new Float64Array(Math.ceil(this.#items.length * 1.2));
-    return this.#scores;
-  }
-
-  /** The `limit` best of the scored slots, without sorting them all. Leaves the scratch scores at zero. */
-  #best(slots: number[], limit: number): { rows: Match[]; total: number } {
-    let rows: Match[] = [];
-    let [floor, total] = [0, 0];
-    for (const slot of slots) {
-      const score = (this.#scores[slot] as number) / (this.#lengths[slot] as number);
-      this.#scores[slot] = 0;
-      const item = this.#items[slot];
-      if (!item) continue;
-      total++;
-      if (score < floor || rows.push({ item, score }) < 2 * limit + 20) continue;
-      rows = rows.sort(byScore).slice(0, limit);
-      floor = rows.at(-1)?.score ?? 0;
+  #find(postings: IntLists, term: number, weight: number): void {
+    const [board, { values }] = [this.#board, postings];
+    for (let at = postings.start(term), end = postings.end(term); at < end; at++) {
+      const entry = values[at] as number;
+      const [slot, score] = [entry >> COUNT_BITS, weight * (weightOf(entry) || SEARCH_ONLY_WEIGHT)];
+      if (score > board.scoreOf(slot)) board.set(slot, score);
     }
-    return { rows: rows.sort(byScore).slice(0, limit), total };
   }
-}
 
-export const byScore = (a: Match, b: Match): number => b.score - a.score || byNumber(a.item, b.item);
-
-export function normalised(vector: Vector): Vector {
-  let squares = 0;
-  for (const weight of vector.values()) squares += weight * weight;
-  for (const [term, weight] of vector) vector.set(term, weight / Math.sqrt(squares));
-  return vector;
-}
-
-export function cosine(a: Vector, b: Vector): number {
-  let product = 0;
-  for (const [term, weight] of a) product += weight * (b.get(term) ?? 0);
-  return product;
+  /** The `limit` best slots on the board for their length, in no order. Numbers settle a tie for the last place. */
+  #leaders(limit: number): number[] {
+    const [board, items] = [this.#board, this.#items];
+    board.scale(this.#scale);
+    const slots = board.leaders(limit);
+    if (slots.length <= limit) return slots;
+    return slots
+      .sort((a, b) => board.scoreOf(b) - board.scoreOf(a) || byNumber(items[a] as Item, items[b] as Item))
+      .slice(0, limit);
+  }
 }

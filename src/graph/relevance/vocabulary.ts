@@ -6,6 +6,11 @@ export class Vocabulary {
   readonly #byStem = new Map<string, number>();
   readonly #byInitials = new Map<string, string[]>();
 
+  /** Terms count from zero, so each is less than this. */
+  get size(): number {
+    return this.#byStem.size;
+  }
+
   /** The word's term, added if new. Stop words have none. */
   add(word: string): number | undefined {
     const known = this.#byWord.get(word);

@@ -9,7 +9,8 @@ const STOP_WORDS = new Set(
 );
 
 const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\u30fc';
-const RUNS = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, 'gu');
+const RUNS = new RegExp(`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, 'gu');
+const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
 const ASCII_RUNS = /[A-Za-z0-9]+/g;
 const PLAIN = /^(?:[A-Z]?[a-z]+|[A-Z]+|\d+)$/;
 const PIECES = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{N}+/gu;
@@ -27,9 +28,9 @@ const withoutAccents = (text: string) =>
 export function wordsOf(text: string, { pieces = true } = {}): string[] {
   const words: string[] = [];
   const ascii = Buffer.byteLength(text) === text.length;
-  for (const [run, unspaced] of ascii ? text.matchAll(ASCII_RUNS) : withoutAccents(text).matchAll(RUNS)) {
-    if (unspaced) {
-      const characters = [...unspaced];
+  for (const run of (ascii ? text.match(ASCII_RUNS) : withoutAccents(text).match(RUNS)) ?? []) {
+    if (!ascii && STARTS_UNSPACED.test(run)) {
+      const characters = [...run];
       const count = pieces ? characters.length : Math.max(1, characters.length - 1);
       for (let at = 0; at < count; at++) words.push(characters.slice(at, at + 2).join(''));
       continue;

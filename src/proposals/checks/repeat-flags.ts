@@ -2,7 +2,7 @@ import { canonicalJson } from '../../audit/append.ts';
 import { clip, quote } from '../../common/text.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { labelOf } from '../../graph/item.ts';
-import { cosine, type Vector } from '../../graph/relevance/index.ts';
+import { cosine, type Vector } from '../../graph/relevance/vector.ts';
 import type { Flag } from '../batch.ts';
 import { type Descriptor, isLink, type NewItem, proposedContent, referencesOf } from '../descriptor.ts';
 import type { Precedent } from '../precedents.ts';

@@ -1,6 +1,6 @@
 import { listed } from '../../common/text.ts';
 import { differences, NO_CONTENT } from '../../graph/content.ts';
-import type { Gap } from '../../graph/coverage.ts';
+import type { Gap } from '../../graph/gaps.ts';
 import { labelOf, linkText } from '../../graph/item.ts';
 import { can } from '../../identity/principal.ts';
 import { creatorOf, type Flag, type Proposal } from '../../proposals/batch.ts';

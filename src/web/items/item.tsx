@@ -1,5 +1,5 @@
 import { plural } from '../../common/text.ts';
-import { gapsOf } from '../../graph/coverage.ts';
+import { gapsOf } from '../../graph/gaps.ts';
 import type { Item } from '../../graph/item.ts';
 import { proposedParts } from '../../graph/repository.ts';
 import { wordingFindings } from '../../graph/wording.ts';

@@ -1,6 +1,6 @@
 import { pageOf } from '../../common/paging.ts';
 import { plural } from '../../common/text.ts';
-import { gapsOf } from '../../graph/coverage.ts';
+import { gapsOf } from '../../graph/gaps.ts';
 import { labelOf } from '../../graph/item.ts';
 import { archivedItems, searchItems } from '../../graph/search.ts';
 import { wordingFindings } from '../../graph/wording.ts';

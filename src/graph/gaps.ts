@@ -1,0 +1,67 @@
+import { listed, quote } from '../common/text.ts';
+import { estimateOf } from '../projects/risk.ts';
+import type { Condition, Rule } from '../projects/template-schema.ts';
+import { counts, type GraphView, type Item, isSuspect, type Link, linkText, textsOf } from './item.ts';
+import { byNumber } from './number-order.ts';
+import { PLACEHOLDER } from './wording.ts';
+
+/** The two rules that hold whatever the template says. */
+export const SUSPECT_RULE = { id: 'suspect-link', name: 'No link is suspect' };
+export const PLACEHOLDER_RULE = { id: 'placeholder', name: 'No item holds a placeholder' };
+
+export interface Gap {
+  item: Item;
+  rule: string;
+  message: string;
+  /** An active action that closes the gap when run on `item`. */
+  actionSlug?: string;
+  link?: Link;
+}
+
+function holds(view: GraphView, item: Item, condition: Condition): boolean {
+  const anyOf = (links: readonly Link[], type: string) =>
+    links.some((link) => link.type === type && counts(view, link));
+  if ('incoming' in condition) return anyOf(view.linksTo(item.id), condition.incoming);
+  if ('outgoing' in condition) return anyOf(view.linksFrom(item.id), condition.outgoing);
+  if ('filled' in condition) return condition.filled.every((key) => item.fields[key]);
+  if ('not' in condition) return !holds(view, item, condition.not);
+  if ('any' in condition) return condition.any.some((part) => holds(view, item, part));
+  if ('all' in condition) return condition.all.every((part) => holds(view, item, part));
+  return estimateOf(view.project.model.risk, item, condition.unacceptable)?.acceptable === false;
+}
+
+export const applies = (view: GraphView, item: Item, rule: Rule): boolean =>
+  rule.type === item.type && (!rule.when || holds(view, item, rule.when));
+
+function messageOf(item: Item, { message, require }: Rule): string {
+  if (!('filled' in require) || require.filled.length < 2) return message;
+  return `${message} Missing: ${listed(require.filled.filter((key) => !item.fields[key]))}.`;
+}
+
+/** An item's gaps. A suspect link is a gap of the item that changed, since that is where its action runs. */
+export function gapsOf(view: GraphView, item: Item): Gap[] {
+  if (item.archived) return [];
+  const { project } = view;
+  const { fixes } = project.itemType(item.type);
+  const gaps: Gap[] = [];
+  for (const rule of project.model.rules) {
+    if (!applies(view, item, rule) || holds(view, item, rule.require)) continue;
+    gaps.push({ item, rule: rule.id, message: messageOf(item, rule), actionSlug: project.runnable(rule.action) });
+  }
+  const placeholder = PLACEHOLDER.exec(textsOf(item).join('\n'))?.[0];
+  if (placeholder) {
+    const message = `Holds the placeholder ${quote(placeholder)}.`;
+    gaps.push({ item, rule: PLACEHOLDER_RULE.id, message, actionSlug: project.runnable(fixes.placeholder) });
+  }
+  for (const link of suspectLinksTo(view, item)) {
+    const message = `Changed after the link ${linkText(view, link)} was made, so that link is suspect.`;
+    gaps.push({ item, rule: SUSPECT_RULE.id, message, actionSlug: project.runnable(fixes.suspect), link });
+  }
+  return gaps;
+}
+
+export const suspectLinksTo = (view: GraphView, item: Item): Link[] =>
+  view
+    .linksTo(item.id)
+    .filter((link) => link.fingerprint !== item.fingerprint && isSuspect(view, link))
+    .sort((a, b) => byNumber(view.item(a.fromId), view.item(b.fromId)) || a.type.localeCompare(b.type, 'en'));
