@@ -16,7 +16,12 @@ function planLines({ plan }: Imported): string[] {
     if (!before) return `create ${after.number} (${after.type}) ${labelOf(after)}`;
     return `update ${after.number}: ${listed(differences(plan.project.itemType(after.type), before, after).map(({ key }) => key))}`;
   });
-  return [...items, ...[...plan.linkChanges.values()].map(({ link }) => `link ${linkText(plan, link)}`)];
+  return [
+    ...items,
+    ...[...plan.linkChanges.values()].map(
+      ({ kind, link }) => `${kind === 'removed' ? 'unlink' : 'link'} ${linkText(plan, link)}`,
+    ),
+  ];
 }
 
 export const importCommand: DatabaseCommand<Args> = {

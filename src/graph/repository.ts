@@ -106,6 +106,19 @@ export async function revisionAt(
   return row;
 }
 
+/** Many revisions in one read. */
+export async function revisionsAt(
+  db: Database,
+  projectId: string,
+  wanted: Pick<Revision, 'itemId' | 'revision'>[],
+): Promise<Revision[]> {
+  const pairs = sql`select * from json_to_recordset(${JSON.stringify(wanted)}::text::json) as r("itemId" uuid, revision integer)`;
+  return db.orm
+    .select()
+    .from(revisions)
+    .where(and(eq(revisions.projectId, projectId), sql`(item_id, revision) in (${pairs})`));
+}
+
 /** Revisions, newest first, each with the one before it. */
 export async function historyOf(
   db: Database,

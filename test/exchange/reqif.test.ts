@@ -90,6 +90,25 @@ test('XHTML keeps its paragraphs, lists and tables as text, and its attachments 
   expect(report.warnings).toContainEqual(expect.stringContaining('Object o-R-1: the attachment files/plot.png'));
 });
 
+test('cells that span rows or columns keep a table in line', async () => {
+  const table = `<x:table><x:tr><x:th colspan="2">Alarm</x:th><x:th>Delay</x:th></x:tr>
+    <x:tr><x:td rowspan="2">Air</x:td><x:td>High</x:td><x:td>5</x:td></x:tr><x:tr><x:td>Low</x:td><x:td>60</x:td></x:tr></x:table>`;
+  const { item } = await imported(reqif({ objects: [numbered('R-1', xhtml(table))] }));
+  expect((await item('R-1')).description).toBe('Alarm | | Delay\nAir | High | 5\nAir | Low | 60');
+});
+
+test('a relation is known by its inverse name, and mapping one later replaces its general link', async () => {
+  const file = reqif({
+    objects: ['A', 'B'].map((id) => numbered(id, xhtml(id))),
+    relations: [relation('r1', 'o-A', 'o-B')],
+  });
+  const inverse = await imported(file.replace('"Refines"', '"is refined by"'));
+  expect((await inverse.item('A')).links).toMatchObject([{ from: 'B', linkType: 'derives-from' }]);
+  const { load, item } = await imported(file);
+  await load(file, { map: ['Refines=derives-from'] });
+  expect((await item('A')).links).toMatchObject([{ from: 'A', linkType: 'derives-from' }]);
+});
+
 test('headings become the section of the items below them', async () => {
   const heading = (id) => object(id, simple('STRING', 'chapter', id));
   const objects = [heading('Safety'), heading('Alarms'), ...['A', 'B', 'C'].map((id) => numbered(id, xhtml(id)))];

@@ -3,7 +3,7 @@ import { Refusal } from '../../common/errors.ts';
 import { quote } from '../../common/text.ts';
 import type { Sheet } from '../read/workbook.ts';
 import { type HeaderRow, rolesOf } from './header-row.ts';
-import { GUESSED, ID_OF_SOMETHING, type Role, targetOf } from './headers.ts';
+import { GUESSED, ID_OF_SOMETHING, itemTableRole, type Role, targetOf } from './headers.ts';
 import { sameName } from './options.ts';
 import {
   CONTINUED,
@@ -23,8 +23,11 @@ const letterOf = (index: number): string =>
 function settleRivals(sheet: Sheet, columns: Column[], rows: Row[]): void {
   // A ReqIF type defines many attributes that its objects never use.
   const unused = ({ read }: Column) => sheet.objects && !rows.some(({ cells }) => read(cells));
-  const rank = (column: Column) =>
-    'rank' in column.role && column.role.rank >= 0 ? column.role.rank + (unused(column) ? 1000 : 0) : -1;
+  const rank = (column: Column) => {
+    const { role } = column;
+    if (role.kind === 'field' && role.guessed) return GUESSED;
+    return 'rank' in role && role.rank >= 0 ? role.rank + (unused(column) ? 1000 : 0) : -1;
+  };
   const winners = new Map<string, Column>();
   for (const column of columns.toSorted((a, b) => rank(a) - rank(b))) {
     if (!('rank' in column.role) && column.role.kind !== 'field') continue;
@@ -43,6 +46,25 @@ function settleRivals(sheet: Sheet, columns: Column[], rows: Row[]): void {
         `${inSheet(sheet)}The columns ${quote(winner.header)} and ${quote(column.header)} could both be the ${target}. Say what the second is, for example --map '${column.header}=extra'.`,
       );
   }
+}
+
+/** A "No." that only counts the rows changes when one is inserted, so an "SRS ID" beside it is the real id. */
+function preferStableId({ graph, options }: Reading, table: Pick<Table, 'columns' | 'rows'>): void {
+  const counter = columnFor(table, 'number');
+  if (!counter || !/^(no|nr|#)\.?$/i.test(counter.header) || (counter.role as { rank: number }).rank < 0) return;
+  if (!table.rows.every(({ cells }, at) => Number(counter.read(cells)) === at + 1)) return;
+  const rival = table.columns.find(({ header, role, read }) => {
+    if (role.kind !== 'link' || role.sure || itemTableRole(graph.project, header).kind !== 'number') return false;
+    const ids = table.rows.map(({ cells }) => read(cells));
+    // Ids of items that did not come from such a table are links.
+    const isOwn = (id: string) => {
+      const item = graph.numbered((options.prefix ?? '') + id);
+      return /^[^\s,;]+$/.test(id) && (!item || Object.hasOwn(item.extra, counter.header));
+    };
+    return new Set(ids).size === ids.length && ids.every(isOwn);
+  });
+  if (!rival) return;
+  [rival.role, counter.role] = [counter.role, { kind: 'extra', name: counter.header, asked: false }];
 }
 
 /** Where ReqIF names no attribute as the text, the one that holds the most is the description. */
@@ -82,12 +104,20 @@ function rowsUnder({ warn }: Reading, { sheet, index, headers, roles }: HeaderRo
         `${place} has more cells than the header in row ${index + 1}. A cell that holds the separator must be in quotation marks.${separatorHint(sheet)}`,
       );
     }
+    const previous = rows.at(-1);
     if (headers.length > 1 && headers.every(echoes)) warn(`${place} repeats the header and was skipped.`);
     else if (idAt >= 0 && echoes(headers[idAt], idAt)) {
       throw new Refusal(
         'invalid_file',
         `${place} begins a second table with other columns. Give each table its own sheet or file.`,
       );
+    } else if (previous && sheet.merged?.get(idAt)?.has(at)) {
+      previous.cells = Array.from({ length: Math.max(cells.length, previous.cells.length) }, (_, column) =>
+        [previous.cells[column], sheet.merged?.get(column)?.has(at) ? '' : cells[column]]
+          .filter((cell) => cell?.trim())
+          .join('\n'),
+      );
+      warn(`${place} shares its id cell with the row above, so its cells were added to that row's.`);
     } else rows.push({ place, cells, object });
   }
   return rows;
@@ -115,9 +145,13 @@ export function toTable(reading: Reading, header: HeaderRow): Table {
     while (continues(end)) end++;
     const map = reading.mapping.valuesOf(header);
     const raw = (cells: string[]) => (end === at + 1 ? (cells[at] ?? '') : cells.slice(at, end).join('')).trim();
-    return [{ header, role: roles[at] as Role, read: map ? (cells) => map(raw(cells)) : raw }];
+    // Jira gives each of an item's links a column of its own, all under one header.
+    const first = roles[given.indexOf(given[at] ?? '')];
+    const role = first?.kind === 'link' && !reading.mapping.targetOf(header) ? first : (roles[at] as Role);
+    return [{ header, role, read: map ? (cells) => map(raw(cells)) : raw }];
   });
   settleRivals(sheet, columns, rows);
+  preferStableId(reading, { columns, rows });
   if (sheet.objects) chooseText(reading, { sheet, columns, rows });
   return { sheet, holds, type, columns, rows };
 }

@@ -1,14 +1,15 @@
 // Turns a table's rows into the items and links that they describe.
 import { Refusal } from '../../common/errors.ts';
-import { clip, listed, oneLine, plural, quote } from '../../common/text.ts';
+import { fold, listed, plural, quote } from '../../common/text.ts';
 import type { Edit } from '../../graph/content.ts';
-import type { Graph } from '../../graph/graph.ts';
-import type { Origin } from '../../graph/item.ts';
+import type { Item, Origin } from '../../graph/item.ts';
 import type { ItemType } from '../../projects/template-schema.ts';
 import type { Role } from './headers.ts';
+import { borrowedTitle } from './matching.ts';
 import { sameName } from './options.ts';
+import { checkRolesAgainstValues } from './roles-by-values.ts';
 import { convertScales } from './scales.ts';
-import { type Column, columnFor, inSheet, type Reading, type Row, type Table } from './table.ts';
+import { type Column, columnFor, inSheet, isYes, type Reading, type Row, type Table } from './table.ts';
 
 export interface ItemEntry {
   place: string;
@@ -19,46 +20,12 @@ export interface ItemEntry {
   /** The column that identifies the row, where `--key` names one. */
   key?: { column: Column; value: string };
   origin?: Origin;
+  /** The row's link cells. For an existing item, the empty ones too. */
   links: { role: Extract<Role, { kind: 'link' }>; cell: string }[];
   /** The item's suspect links, each as "linkType number". */
   suspect: string[];
   /** The item that the row turned out to be, once planned. */
   itemId?: string;
-}
-
-export const isYes = (value: string): boolean => /^(true|yes|y|x|1)$/i.test(value);
-const isYesOrNo = (value: string) => isYes(value) || /^(false|no|n|0|)$/i.test(value);
-
-const asExtra = (column: Column) => {
-  column.role = { kind: 'extra', name: column.header, asked: false };
-};
-
-/** Some headers mean what we think only if the values agree: a "Type" may hold "Functional", and a "Revision" "B". */
-function checkRolesAgainstValues({ project }: Reading, table: Table, isItem: (reference: string) => boolean): void {
-  const exported = columnFor(table, 'type') !== undefined;
-  for (const column of table.columns) {
-    const { role } = column;
-    const values = () => table.rows.map(({ cells }) => column.read(cells)).filter(Boolean);
-    if ('rank' in role && role.rank < 0) continue;
-    if (role.kind === 'type' && values().length > 0 && !values().some((value) => project.findItemType(value)))
-      asExtra(column);
-    if (role.kind === 'revision' && !(exported && values().every((value) => /^\d+$/.test(value)))) asExtra(column);
-    if (role.kind === 'archived' && !values().every(isYesOrNo)) asExtra(column);
-    if (role.kind === 'suspect' && !exported) asExtra(column);
-    if (
-      role.kind === 'description' &&
-      columnFor(table, 'title') &&
-      /^req/i.test(column.header) &&
-      values().length > 0 &&
-      values().every(isItem)
-    ) {
-      column.role = { kind: 'link', inward: false, sure: true };
-    }
-    // A "Verified by" may hold a person's name.
-    const namesAnItem = (value: string) =>
-      [value, ...value.split(/[\s;,|/]+/)].some(isItem) || (role.kind === 'link' && role.sure && /\d/.test(value));
-    if (role.kind === 'link' && values().length > 0 && !values().some(namesAnItem)) asExtra(column);
-  }
 }
 
 function typeOfRow(
@@ -85,6 +52,15 @@ function typeOfRow(
   );
 }
 
+/** A header in other letter case is still the attribute that the item has. */
+function spelledAs(existing: Item | undefined, extra: Map<string, string | null>): Edit['extra'] {
+  const stored = Object.keys(existing?.extra ?? {});
+  const unnamed = stored.filter((name) => !extra.has(name));
+  const spelled = (name: string) =>
+    stored.includes(name) ? name : (unnamed.find((other) => fold(other) === fold(name)) ?? name);
+  return Object.fromEntries(unnamed.length ? [...extra].map(([name, value]) => [spelled(name), value]) : extra);
+}
+
 export interface Outcome {
   entries: ItemEntry[];
   problems: string[];
@@ -92,16 +68,14 @@ export interface Outcome {
 
 export function itemEntries(
   reading: Reading,
-  graph: Graph,
   table: Table,
   isItem: (reference: string) => boolean,
   outcome: Outcome,
 ): void {
-  const { project, options, warn } = reading;
+  const { project, graph, options, warn } = reading;
   checkRolesAgainstValues(reading, table, isItem);
   const fieldOf = ({ role }: Column, types = project.model.itemTypes) =>
     role.kind === 'field' ? types.flatMap((type) => type.fields).find((field) => field.key === role.key) : undefined;
-  convertScales(reading, table, fieldOf);
   const keyColumn = options.key ? table.columns.find(({ header }) => sameName(header, options.key ?? '')) : undefined;
   if (options.key && !keyColumn) {
     throw new Refusal(
@@ -115,24 +89,32 @@ export function itemEntries(
     columnFor(table, 'title') || columnFor(table, 'description')
       ? undefined
       : table.columns.find((column) => [fieldOf(column)].some((field) => field && !project.choicesOf(field)));
+  const numberOf = ({ cells }: Row) => numberColumn?.read(cells) && (options.prefix ?? '') + numberColumn.read(cells);
+  const itemOf = (row: Row) => graph.numbered(numberOf(row) ?? '');
+  const texts = table.columns.filter(({ role }) => role.kind === 'title' || role.kind === 'description');
+  const hasText = ({ cells }: Row) => texts.some(({ read }) => read(cells));
+
+  /** A borrowed title follows its field, until someone gives the item a title of its own. */
+  function titleFor({ cells, object }: Row, existing?: Item): string | undefined {
+    const borrowed = borrowedTitle(namer?.read(cells) ?? '');
+    if (!existing) return object?.identifier ?? borrowed;
+    const lent = namer && existing.fields[fieldOf(namer)?.key ?? ''];
+    return lent && existing.title === borrowedTitle(lent) ? borrowed : undefined;
+  }
+
+  const rows = table.rows.filter((row) => {
+    if (hasText(row) || itemOf(row) || keyColumn || row.object || namer?.read(row.cells)) return true;
+    const unknown = numberOf(row) ? `, and ${quote(numberOf(row) ?? '')} is not an existing item` : '';
+    warn(`${row.place} was skipped: it has no title or description${unknown}.`);
+    return false;
+  });
+  convertScales(reading, { ...table, rows }, { fieldOf, itemOf });
   const misfits = new Map<Column, { place: string; value: string }[]>();
 
-  for (const row of table.rows) {
+  for (const row of rows) {
     const { place, cells, object } = row;
-    const written = numberColumn?.read(cells);
-    const number = written ? (options.prefix ?? '') + written : undefined;
-    const hasText = table.columns.some(
-      (column) => ['title', 'description'].includes(column.role.kind) && column.read(cells),
-    );
-    const existing = number ? graph.numbered(number) : undefined;
-    const fallbackTitle =
-      existing || hasText ? undefined : (object?.identifier ?? clip(oneLine(namer?.read(cells) ?? ''), 200));
-    if (!hasText && !existing && !keyColumn && !fallbackTitle) {
-      warn(
-        `${place} was skipped: it has no title or description${written ? `, and ${quote(written)} is not an existing item` : ''}.`,
-      );
-      continue;
-    }
+    const [number, existing] = [numberOf(row) || undefined, itemOf(row)];
+    const fallbackTitle = hasText(row) ? undefined : titleFor(row, existing);
     const type = typeOfRow(reading, table, row, existing?.type);
     if (type instanceof Refusal) {
       outcome.problems.push(`${place}: ${type.message}`);
@@ -149,7 +131,7 @@ export function itemEntries(
       else if (role.kind === 'revision' && value) entry.revision = Number(value);
       else if (role.kind === 'archived') edit.archived = isYes(value);
       else if (role.kind === 'suspect') entry.suspect = value.split('\n');
-      else if (role.kind === 'link' && value) entry.links.push({ role, cell: value });
+      else if (role.kind === 'link' && (value || existing)) entry.links.push({ role, cell: value });
       else if (role.kind === 'extra' && (value || !extra.has(role.name))) extra.set(role.name, value);
       else if (role.kind === 'field') {
         const field = fieldOf(column, [type]);
@@ -166,8 +148,8 @@ export function itemEntries(
         `${place}: ${existing.number} has a ${unconverted}, which would go stale, since column ${quote(header)} is not all on the scale. Correct or --map its values, or --map '${header}=ignore'.`,
       );
     }
-    Object.assign(edit, { fields: Object.fromEntries(fields), extra: Object.fromEntries(extra) });
-    if (numberColumn && !written && !object && !keyColumn)
+    Object.assign(edit, { fields: Object.fromEntries(fields), extra: spelledAs(existing, extra) });
+    if (numberColumn && !number && !object && !keyColumn)
       warn(`${place} has no ${numberColumn.header}, so it is known by its text and numbered by Tracegate.`);
     outcome.entries.push(entry);
   }

@@ -46,13 +46,18 @@ export function rolesOf(
   };
 }
 
+const RESIDUAL_GROUP = /\b(residual|(after|post)[- ]?(risk )?(control|mitigation))/i;
+
 /** An FMEA often has "Severity" twice, under "Before mitigation" and "After mitigation" in the row above. */
-function withGroups(upper: string[], lower: string[]): string[] | undefined {
-  const repeated = (header: string) => header !== '' && lower.indexOf(header) !== lower.lastIndexOf(header);
-  if (!lower.some(repeated)) return undefined;
+function withGroups(upper: string[], lower: string[], isField: (header: string) => boolean): string[] {
   return Array.from({ length: Math.max(upper.length, lower.length) }, (_, at) => {
-    const header = lower[at] || upper[at] || '';
-    return repeated(header) ? `${header} (${upper.slice(0, at + 1).findLast(Boolean) ?? ''})` : header;
+    const header = lower[at];
+    if (!header || header === upper[at]) return upper[at] ?? '';
+    const start = upper.findLastIndex((cell, column) => cell && column <= at);
+    const group = upper[start] ?? '';
+    // Text that begins in the first column is as likely the table's title.
+    const residual = start > 0 && RESIDUAL_GROUP.test(group) && isField(`${header} (${group})`);
+    return residual || lower.indexOf(header) !== lower.lastIndexOf(header) ? `${header} (${group})` : header;
   });
 }
 
@@ -63,10 +68,12 @@ export function findHeader(reading: Reading, sheet: Sheet, type?: string): Heade
     .map((cells) => cells.map((cell) => oneLine(storable(cell.slice(0, 300)))));
   const candidates = rows.flatMap((own, index) => {
     const candidate = (headers: string[]) => ({ sheet, type, index, headers, ...rolesOf(reading, headers, type) });
-    const grouped = index > 0 ? withGroups(rows[index - 1] ?? [], own) : undefined;
-    const headsFields =
-      grouped && own.filter((header) => itemTableRole(reading.project, header, type).kind === 'field').length > 2;
-    return headsFields ? [candidate(own), candidate(grouped)] : candidate(own);
+    const isField = (header: string) => itemTableRole(reading.project, header, type).kind === 'field';
+    const upper = rows[index - 1] ?? [];
+    if (upper.filter(Boolean).length < 2 || own.filter(isField).length < 2) return candidate(own);
+    const grouped = withGroups(upper, own, isField);
+    const qualifies = grouped.some((header, at) => own[at] && header !== own[at] && isField(header));
+    return (qualifies ? [grouped, own] : [own, grouped]).map(candidate);
   });
   const width = ({ headers, score }: HeaderRow) => (score <= 1 ? headers.filter(Boolean).length : 0);
   const [best] = candidates.sort((a, b) => b.score - a.score || width(b) - width(a) || a.index - b.index);

@@ -37,24 +37,35 @@ const DOWNWARD = names('children, child, child ids, traced from, downstream');
 
 export type Role =
   | { kind: Core; rank: number }
-  | { kind: 'field'; key: string }
+  | { kind: 'field'; key: string; guessed?: true }
   | { kind: 'link'; slug?: string; inward: boolean; sure: boolean }
   | { kind: 'extra'; name: string; asked: boolean }
   | { kind: 'ignore' };
 
 export const EXTRA_PREFIX = 'extra:';
 
-const AFTER_CONTROLS = /\b(residual|final|mitigated|(after|post)[- ]?((risk )?controls?|mitigations?)?)\b/;
-const BEFORE_CONTROLS = /\b(initial|inherent|unmitigated|(before|pre)[- ]?((risk )?controls?|mitigations?)?)\b/;
+const AFTER_CONTROLS = /\b(residual|final|mitigated|revised|(after|post)[- ]?((risk )?controls?|mitigations?)?)\b/;
+const BEFORE_CONTROLS = /\b(initial|inherent|unmitigated|overall|(before|pre)[- ]?((risk )?controls?|mitigations?)?)\b/;
 
-/** "Initial likelihood (1-5)" is a probability, and "Severity (after mitigation)" a residual severity. */
+/**
+ * "Initial likelihood (1-5)" is a probability, and "Severity (after mitigation)" a residual severity. P1 and P2 are
+ * only factors of the probability of harm, so they stay in the name.
+ */
 function plainName(header: string): string {
   const lower = header.toLowerCase();
   const rest = lower
     .replace(AFTER_CONTROLS, '')
     .replace(BEFORE_CONTROLS, '')
-    .replace(/\([^)]*\)\s*$/, '');
+    .replace(/\((?!p[12]\))[^)]*\)/g, '')
+    .replace(/\bof (occurrence of harm|occurrence|harm)\b/, '');
   return (AFTER_CONTROLS.test(lower) ? 'residual' : '') + squash(rest.replace(/likelihood|occurrence/, 'probability'));
+}
+
+/** An FMEA heads its scales S, and O, P or L. */
+function initialRole(project: Project, header: string, type?: string): Role | undefined {
+  const [, stage, initial] = /^(residual)?([sopl])$/.exec(plainName(header)) ?? [];
+  const role = initial && namedRole(project, (stage ?? '') + (initial === 's' ? 'severity' : 'probability'), type);
+  return role && role.kind === 'field' ? { ...role, guessed: true } : undefined;
 }
 
 function coreRole(name: string, among: Core[]): Role | undefined {
@@ -67,28 +78,37 @@ export const linkTableRole = (header: string): Role | undefined => coreRole(squa
 /** "verifies" read from the other end: "verified by", or the template's own inverse. */
 const passive = (slug: string) => `${squash(slug).replace(/e?s$/, '').replace(/y$/, 'i')}edby`;
 
-export function namedRole(project: Project, name: string, type?: string): Role | undefined {
-  const { itemTypes, linkTypes } = project.model;
-  const fields = (type ? [project.itemType(type)] : itemTypes).flatMap((each) => each.fields);
+/** The link type that a name means, and whether the name reads it from the other end. */
+export function linkNamed(project: Project, given: string): { slug: string; inward: boolean } | undefined {
+  const name = squash(given);
+  const { linkTypes } = project.model;
+  const outward = linkTypes.find(({ slug }) => [slug, slug.replace(/s-/, 'd-')].map(squash).includes(name));
+  const type =
+    outward ??
+    linkTypes.find(({ slug, inverse }) =>
+      [inverse, inverse.replace(/^is /, ''), passive(slug), `is ${passive(slug)}`].map(squash).includes(name),
+    );
+  return type && { slug: type.slug, inward: !outward };
+}
+
+function namedRole(project: Project, name: string, type?: string): Role | undefined {
+  const fields = (type ? [project.itemType(type)] : project.model.itemTypes).flatMap((each) => each.fields);
   const field = fields.find(({ key, label }) => squash(key) === name || squash(label) === name);
   if (field) return { kind: 'field', key: field.key };
-  for (const { slug, inverse } of linkTypes) {
-    if ([squash(slug), squash(slug.replace(/s-/, 'd-'))].includes(name))
-      return { kind: 'link', slug, inward: false, sure: true };
-    if ([squash(inverse), squash(inverse.replace(/^is /, '')), passive(slug)].includes(name))
-      return { kind: 'link', slug, inward: true, sure: true };
-  }
-  return undefined;
+  const link = linkNamed(project, name);
+  return link && { kind: 'link', ...link, sure: true };
 }
 
 const LEAST_SURE = 100;
+/** The rank of a header that names the table's own type: less sure than "ID", and surer than "Requirement ID". */
+const OWN = 2.5;
 
 /** "User need" heads the text of a user need, and "User need ID" its number; in another type's table both head links. */
 function typeRole(project: Project, name: string, type?: string): Role | undefined {
   const [, stem = '', id] = /^(.*?)(ids?|no|number|ref)?$/.exec(name) ?? [];
   const named = stem && (project.findItemType(stem) ?? project.findItemType(stem.replace(/s$/, '')));
   if (!named) return undefined;
-  if (named.slug === type) return { kind: id ? 'number' : 'description', rank: LEAST_SURE };
+  if (named.slug === type) return id ? { kind: 'number', rank: OWN } : { kind: 'description', rank: LEAST_SURE };
   return { kind: 'link', inward: false, sure: false };
 }
 
@@ -98,10 +118,12 @@ export const GUESSED = 200;
 
 /** "Test ID" and "Test description" are a test's own; "SRS ID" may be anything's. */
 function qualifiedRole(project: Project, header: string, type?: string): Role | undefined {
-  const [, qualifier = '', rest = ''] = /^(\S+) (.+)$/.exec(header) ?? [];
+  const [, qualifier = '', rest = ''] = /^(\S+) (?:case )?(.+)$/i.exec(header) ?? [];
   const own = type && project.itemType(type).name.split(' ').map(squash).includes(squash(qualifier));
   const role = own ? coreRole(squash(rest.replace('#', 'no')), ['number', 'title', 'description']) : undefined;
-  if (role) return { ...role, rank: 2.5 } as Role;
+  // Beside a test's own description, "Requirement" is the text of what it verifies.
+  const beforeRequirement = role?.kind === 'description' && !project.itemType(type ?? '').checkWording;
+  if (role) return { ...role, rank: beforeRequirement ? OWN - 1 : OWN } as Role;
   return ID_OF_SOMETHING.test(header) ? { kind: 'number', rank: GUESSED } : undefined;
 }
 
@@ -115,6 +137,7 @@ export function itemTableRole(project: Project, header: string, type?: string): 
   return (
     known(name) ??
     known(plainName(header)) ??
+    initialRole(project, header, type) ??
     (traces ? { kind: 'link', inward: DOWNWARD.includes(name), sure: false } : typeRole(project, name, type)) ??
     qualifiedRole(project, header, type) ?? {
       kind: 'extra',

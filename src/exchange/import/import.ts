@@ -5,6 +5,7 @@ import { Refusal } from '../../common/errors.ts';
 import { chunks } from '../../common/paging.ts';
 import { fold, listed, plural, quote } from '../../common/text.ts';
 import { storable } from '../../common/validation.ts';
+import type { Database } from '../../db/database.ts';
 import { applyPlan } from '../../graph/apply.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { contentOf, type Item, linkText } from '../../graph/item.ts';
@@ -14,7 +15,7 @@ import type { Storage } from '../../graph/workspace.ts';
 import { identifierOf, validIdentifier } from '../identifiers.ts';
 import type { Workbook } from '../read/workbook.ts';
 import { itemEntries, type Outcome } from './entries.ts';
-import { targetOf } from './headers.ts';
+import { linkNamed, targetOf } from './headers.ts';
 import { type ImportOptions, Mapping } from './options.ts';
 import { ItemPlanner, type ItemTally } from './plan-items.ts';
 import { LinkPlanner } from './plan-links.ts';
@@ -68,11 +69,12 @@ function refuseProblems(problems: string[]): void {
   throw new Refusal('invalid_file', `Nothing was imported.\n${problems.slice(0, 10).join('\n')}${more}`);
 }
 
-async function planImport(graph: Graph, removed: Set<string>, request: ImportRequest): Promise<Imported> {
+async function planImport(db: Database, graph: Graph, request: ImportRequest): Promise<Imported> {
   const { workbook, options, onProgress } = request;
   const warnings = [...workbook.warnings];
   const reading: Reading = {
     project: graph.project,
+    graph,
     options,
     mapping: new Mapping(options.map),
     warn: (message) => void warnings.push(message),
@@ -102,7 +104,7 @@ async function planImport(graph: Graph, removed: Set<string>, request: ImportReq
     reference !== '' && (numbers.has(fold(reference)) || graph.numbered(reference) !== undefined);
   const outcome: Outcome = { entries: [], problems: [] };
   try {
-    for (const table of itemTables) itemEntries(reading, graph, table, isItem, outcome);
+    for (const table of itemTables) itemEntries(reading, table, isItem, outcome);
   } finally {
     request.onColumns?.(columnsOf(tables));
   }
@@ -118,7 +120,7 @@ async function planImport(graph: Graph, removed: Set<string>, request: ImportReq
   }
   const relationTypes = [...new Set(workbook.relations.map(({ type }) => type))];
   const unknownTypes = relationTypes.filter(
-    (type) => !reading.mapping.targetOf(type) && !graph.project.findLinkType(type),
+    (type) => !reading.mapping.targetOf(type) && !linkNamed(graph.project, type),
   );
   reading.mapping.refuseUnused([
     ...tables.flatMap(({ sheet, columns }) => [
@@ -134,7 +136,7 @@ async function planImport(graph: Graph, removed: Set<string>, request: ImportReq
   }
 
   // Rows with a number go first, so that no number given out here collides with one further down the file.
-  const items = new ItemPlanner(plan, options.overwrite ?? false);
+  const items = new ItemPlanner(plan, reading, entries);
   await each(
     'item',
     entries.toSorted((a, b) => Number(!a.number) - Number(!b.number)),
@@ -144,14 +146,9 @@ async function planImport(graph: Graph, removed: Set<string>, request: ImportReq
     },
   );
   refuseProblems(problems);
-  if (items.conflicts.length) {
-    throw new Refusal(
-      'conflict',
-      `Nothing was imported, because the file would undo work done in Tracegate. These items were created or edited here since they were last imported, and their rows differ: ${listed(items.conflicts, 50)}. Edit a fresh export instead, or pass --overwrite to replace them (their history is kept).`,
-    );
-  }
+  await items.refuseUndoing(db);
 
-  const links = new LinkPlanner(plan, reading, removed);
+  const links = new LinkPlanner(plan, reading, await removedLinks(db, graph.project.id));
   await each(
     "item's links",
     entries.filter((entry) => entry.links.length > 0),
@@ -170,6 +167,7 @@ async function planImport(graph: Graph, removed: Set<string>, request: ImportReq
     await each('relation', workbook.relations, (relation) => links.addRelation(relation, itemOf));
   }
   refuseProblems(links.problems);
+  links.reportUnlisted(entries, workbook.relations.length > 0 || tables.length > itemTables.length);
 
   const unlisted = warnings.splice(MOST_WARNINGS).length;
   if (unlisted) warnings.push(`… and ${plural(unlisted, 'more warning')}.`);
@@ -181,8 +179,8 @@ export function digestOf(plan: Plan): string {
   const hash = createHash('sha256');
   for (const { after } of plan.itemChanges.values())
     hash.update(JSON.stringify([after.number, after.type, after.revision, contentOf(after)]));
-  for (const { link } of plan.linkChanges.values())
-    hash.update(JSON.stringify([linkText(plan, link), link.toRevision]));
+  for (const { kind, link } of plan.linkChanges.values())
+    hash.update(JSON.stringify([kind, linkText(plan, link), link.toRevision]));
   return hash.digest('hex');
 }
 
@@ -193,7 +191,7 @@ export async function runImport({ db, graphs }: Storage, request: ImportRequest)
   const { projectId, actor, options, dryRun, expectedDigest, onProgress } = request;
   const changes = ({ plan }: Imported) => plan.itemChanges.size + plan.linkChanges.size;
   const imported = await graphs.locked(projectId, async (graph) => {
-    const planned = await planImport(graph, await removedLinks(db, projectId), request);
+    const planned = await planImport(db, graph, request);
     if (expectedDigest !== undefined && expectedDigest !== digestOf(planned.plan)) {
       throw new Refusal(
         'outdated',

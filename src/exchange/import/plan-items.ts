@@ -1,61 +1,14 @@
 import { attempt, Refusal } from '../../common/errors.ts';
-import { fold, oneLine, quote, sha256 } from '../../common/text.ts';
-import { storable } from '../../common/validation.ts';
-import type { Edit } from '../../graph/content.ts';
-import type { Graph } from '../../graph/graph.ts';
+import { fold, listed, quote } from '../../common/text.ts';
+import type { Database } from '../../db/database.ts';
+import { type Edit, edited, sameContent } from '../../graph/content.ts';
 import type { Item } from '../../graph/item.ts';
 import type { Plan } from '../../graph/plan.ts';
+import { revisionsAt } from '../../graph/repository.ts';
 import { identifierOf, validIdentifier } from '../identifiers.ts';
 import type { ItemEntry } from './entries.ts';
-import type { Column } from './table.ts';
-
-/** What identifies a row that has no number: its `--key` column, or else its text. */
-function identityOf(type: string, content: Edit, key?: Column): string {
-  const { role, header } = key ?? {};
-  const keyed =
-    role?.kind === 'title' || role?.kind === 'description'
-      ? content[role.kind]
-      : role?.kind === 'field'
-        ? content.fields?.[role.key]
-        : undefined;
-  const parts = key
-    ? [keyed ?? content.extra?.[role?.kind === 'extra' ? role.name : (header ?? '')]]
-    : [content.title, content.description];
-  return sha256(JSON.stringify([type, ...parts.map((part) => oneLine(storable(part ?? '')))])).slice(0, 24);
-}
-
-/** Finds the existing item that a row stands for: by ReqIF identifier, then number, then key or text. */
-class Matcher {
-  readonly #byIdentifier = new Map<unknown, Item>();
-  readonly #byRowKey = new Map<unknown, Item>();
-  #byContent: Map<string, Item> | undefined;
-  readonly #occurrences = new Map<string, number>();
-
-  constructor(private readonly graph: Graph) {
-    for (const item of graph.items()) {
-      if (item.origin?.identifier) this.#byIdentifier.set(identifierOf(item), item);
-      if (item.origin?.rowKey) this.#byRowKey.set(item.origin.rowKey, item);
-    }
-  }
-
-  match(entry: ItemEntry): { item?: Item; name: string; rowKey?: string } {
-    const { number, origin, key, type, edit } = entry;
-    const known = origin && this.#byIdentifier.get(validIdentifier(String(origin.identifier)));
-    const item = known ?? (number ? this.graph.numbered(number) : undefined);
-    if (number) return { item, name: `the id ${quote(number)}` };
-    if (origin) return { item, name: `the identifier ${origin.identifier}` };
-    const identity = identityOf(type, edit, key?.column);
-    // Two rows may rightly have the same text; they are told apart by their order.
-    const occurrence = key ? 0 : (this.#occurrences.get(identity) ?? 0);
-    this.#occurrences.set(identity, occurrence + 1);
-    const rowKey = `${identity}.${occurrence}`;
-    this.#byContent ??= new Map(
-      [...this.graph.items()].map((each) => [identityOf(each.type, each, key?.column), each]),
-    );
-    const found = this.#byRowKey.get(rowKey) ?? (occurrence === 0 ? this.#byContent.get(identity) : undefined);
-    return { item: found, rowKey, name: key ? `the ${key.column.header} ${quote(key.value)}` : rowKey };
-  }
-}
+import { type Match, matchRows } from './matching.ts';
+import type { Reading } from './table.ts';
 
 export interface ItemTally {
   created: number;
@@ -63,19 +16,29 @@ export interface ItemTally {
   unchanged: number;
 }
 
+/** What no two rows of a file may share. */
+function nameOf({ number, origin, key, type }: ItemEntry): string | undefined {
+  if (number) return `the id ${quote(number)}`;
+  if (origin) return `the identifier ${origin.identifier}`;
+  return key && `the ${key.column.header} ${quote(key.value)} for a ${type}`;
+}
+
 /** Adds rows to a plan, one at a time. */
 export class ItemPlanner {
   readonly tally: ItemTally = { created: 0, updated: 0, unchanged: 0 };
-  /** Items whose work done here the file would undo. */
-  readonly conflicts: string[] = [];
-  readonly #matcher: Matcher;
+  readonly #matches: Map<ItemEntry, Match>;
   readonly #places = new Map<string, string>();
+  /** The numbers of the items whose work done here the file would undo. */
+  readonly #workedOnHere: string[] = [];
+  /** Rows from an export that is older than their item's last import, by the item's id. */
+  readonly #older = new Map<string, { item: Item; revision: number; edit: Edit }>();
 
   constructor(
     private readonly plan: Plan,
-    private readonly overwrite: boolean,
+    private readonly reading: Reading,
+    entries: ItemEntry[],
   ) {
-    this.#matcher = new Matcher(plan.graph);
+    this.#matches = matchRows(plan.graph, entries);
   }
 
   /** Returns what is wrong with the row, if anything. */
@@ -86,16 +49,12 @@ export class ItemPlanner {
 
   #add(entry: ItemEntry): void {
     const { plan, tally } = this;
+    const { item, rowKey } = this.#matches.get(entry) as Match;
     if (entry.key && !entry.key.value && !entry.number)
       throw new Refusal('invalid_file', `The key column ${quote(entry.key.column.header)} is empty.`);
-    const { item, name, rowKey } = this.#matcher.match(entry);
-    const earlier = this.#places.get(fold(name)) ?? (item && this.#places.get(item.id));
-    if (earlier)
-      throw new Refusal(
-        'invalid_file',
-        `It has ${rowKey && !entry.key ? 'the same text' : name} as does ${earlier}. Give each row its own.`,
-      );
-    this.#places.set(fold(name), entry.place);
+    const name = nameOf(entry);
+    if (name) this.#claim(fold(name), name, entry);
+    if (item instanceof Refusal) throw item;
     const origin = entry.origin ?? (rowKey ? { ...item?.origin, rowKey } : undefined);
 
     if (!item) {
@@ -104,31 +63,75 @@ export class ItemPlanner {
       tally.created++;
       return;
     }
-    this.#places.set(item.id, entry.place);
+    this.#claim(item.id, `the item ${item.number}`, entry);
+    this.#requireSameItem(entry, item);
     entry.itemId = item.id;
-    if (item.type !== entry.type) {
+    const edit = { archived: item.archived, ...entry.edit };
+    if (!plan.update(item.id, edit)) {
+      tally.unchanged++;
+      return;
+    }
+    const { revision } = entry;
+    if (revision !== item.revision && !this.reading.options.overwrite) {
+      if (item.importedRevision !== item.revision) this.#workedOnHere.push(item.number);
+      else if (revision !== undefined && revision < item.revision) this.#older.set(item.id, { item, revision, edit });
+    }
+    plan.markImported(item.id, origin);
+    tally.updated++;
+  }
+
+  #claim(key: string, name: string, { place }: ItemEntry): void {
+    const earlier = this.#places.get(key);
+    if (earlier) throw new Refusal('invalid_file', `It has ${name} as does ${earlier}. Give each row its own.`);
+    this.#places.set(key, place);
+  }
+
+  #requireSameItem({ place, number, type, origin }: ItemEntry, item: Item): void {
+    if (item.type !== type) {
       throw new Refusal(
         'conflict',
-        `${item.number} is a ${item.type}, and an item's type never changes. If this row is a different ${entry.type}, keep the files apart with --prefix.`,
+        `${item.number} is a ${item.type}, and an item's type never changes. If this row is a different ${type}, keep the files apart with --prefix, or name the column of its own id with --map 'Column=number'.`,
       );
     }
     const foreign =
-      entry.origin &&
-      item.origin?.identifier &&
-      identifierOf(item) !== validIdentifier(String(entry.origin.identifier));
-    if (foreign && !this.overwrite) {
+      origin && item.origin?.identifier && identifierOf(item) !== validIdentifier(String(origin.identifier));
+    if (foreign && !this.reading.options.overwrite) {
       throw new Refusal(
         'conflict',
         `${item.number} came from another ReqIF object. Keep the files apart with --prefix, or pass --overwrite if it is the same item.`,
       );
     }
-    if (!plan.update(item.id, { archived: item.archived, ...entry.edit })) {
-      tally.unchanged++;
-      return;
+    if (number && fold(number) !== fold(item.number))
+      this.reading.warn(`${place} now has the id ${quote(number)}, but ${item.number} keeps its number.`);
+  }
+
+  /** Refuses the rows that would undo an edit made here, or take an item back to before someone else's import. */
+  async refuseUndoing(db: Database): Promise<void> {
+    const { project } = this.plan;
+    const undoes = (what: string, numbers: string[]) =>
+      new Refusal(
+        'conflict',
+        `Nothing was imported, because the file would undo ${what}: ${listed(numbers, 50)}. Edit a fresh export instead, or pass --overwrite to replace them (their history is kept).`,
+      );
+    if (this.#workedOnHere.length) {
+      const what =
+        'work done in Tracegate. These items were created or edited here since they were last imported, and their rows differ';
+      throw undoes(what, this.#workedOnHere);
     }
-    const workedOnHere = item.importedRevision !== item.revision;
-    if (workedOnHere && entry.revision !== item.revision && !this.overwrite) this.conflicts.push(item.number);
-    plan.markImported(item.id, origin);
-    tally.updated++;
+    const older = [...this.#older.values()];
+    const wanted = older.map(({ item, revision }) => ({ itemId: item.id, revision }));
+    const reverted = (await revisionsAt(db, project.id, wanted)).flatMap((former) => {
+      const { item, edit } = this.#older.get(former.itemId) as (typeof older)[number];
+      return sameContent(former, edited(project, project.itemType(item.type), former, edit)) ? item.number : [];
+    });
+    if (reverted.length)
+      throw undoes(
+        'a later import. These items have changed since the export, which still holds their old text',
+        reverted,
+      );
+    if (older.length) {
+      const numbers = older.map(({ item }) => item.number);
+      this.reading.warn(`These rows replace what another import wrote after they were exported: ${listed(numbers)}.`);
+    }
   }
 }

@@ -1,13 +1,14 @@
 import { attempt, Refusal } from '../../common/errors.ts';
-import { listed, quote, squash } from '../../common/text.ts';
-import { findLink, type Item, linkKey, type Origin } from '../../graph/item.ts';
+import { listed, quote } from '../../common/text.ts';
+import { findLink, type Item, type Link, linkKey, linkText, type Origin } from '../../graph/item.ts';
 import type { Plan } from '../../graph/plan.ts';
 import { linkFits } from '../../projects/project.ts';
 import type { LinkType } from '../../projects/template-schema.ts';
 import type { Relation } from '../read/workbook.ts';
-import { type ItemEntry, isYes } from './entries.ts';
-import { namedRole } from './headers.ts';
-import { columnFor, inSheet, type Reading, type Table } from './table.ts';
+import type { ItemEntry } from './entries.ts';
+import { linkNamed } from './headers.ts';
+import { isRange, piecesOf } from './link-cells.ts';
+import { columnFor, inSheet, isYes, type Reading, type Table } from './table.ts';
 
 interface Wanted {
   place: string;
@@ -21,12 +22,6 @@ interface Wanted {
   origin?: Origin;
 }
 
-/** From the surest separator to the least, since a number may itself hold a comma or a space. */
-const SEPARATORS = [/\n/, /[;|]/, /,/, /\//, /\s+/];
-const NOTHING = /^(n\/?a|none|[-–—])$/i;
-/** Which items lie between two numbers is anyone's guess, so a range is reported whole instead of linking its ends. */
-const RANGE = /^\S+ (to|through|[-–]|\.{2,}) \S+$/i;
-
 export class LinkPlanner {
   readonly tally = { created: 0, unchanged: 0 };
   readonly problems: string[] = [];
@@ -38,29 +33,25 @@ export class LinkPlanner {
     private readonly removed: Set<string>,
   ) {}
 
-  #find(number: string): Item | undefined {
-    return this.plan.numbered((this.reading.options.prefix ?? '') + number) ?? this.plan.numbered(number);
+  /** The items that a number may mean. With --prefix, one of the file's own comes before one with the bare number. */
+  #meanings(number: string): Item[] {
+    const { prefix } = this.reading.options;
+    const [own, bare] = [prefix ? this.plan.numbered(prefix + number) : undefined, this.plan.numbered(number)];
+    return (own && bare && own.type !== bare.type ? [own, bare] : [own ?? bare]).filter((item) => item !== undefined);
   }
 
-  /** The items that a cell names, and the pieces of it that name none. */
-  #pieces(cell: string, level = 0): (Item | string)[] {
-    const text = cell.trim();
-    const [item, separator] = [this.#find(text), SEPARATORS[level]];
-    if (!item && (!text || NOTHING.test(text))) return [];
-    if (item || !separator || RANGE.test(text)) return [item ?? text];
-    const pieces = text.split(separator).flatMap((piece) => this.#pieces(piece, level + 1));
-    return level === SEPARATORS.length - 1 && text && pieces.every((piece) => typeof piece === 'string')
-      ? [text]
-      : pieces;
-  }
-
-  #itemsIn(place: string, cell: string): Item[] {
-    return this.#pieces(cell).filter((piece): piece is Item => {
-      if (typeof piece !== 'string') return true;
-      this.reading.warn(
-        `${place}: the link with ${quote(piece)} was skipped, because ${RANGE.test(piece) ? 'it is a range. List each number' : 'there is no such item. Import that item, then this file again'}.`,
-      );
-      return false;
+  #itemsIn(place: string, cell: string, fits: (item: Item) => boolean = () => true): Item[] {
+    return piecesOf(cell, (number) => this.#meanings(number).length > 0).flatMap((piece) => {
+      const meanings = this.#meanings(piece);
+      const fitting = meanings.length > 1 ? meanings.filter(fits) : meanings;
+      if (meanings.length > 0 && fitting.length < 2) return fitting[0] ?? (meanings[0] as Item);
+      const cause = meanings.length
+        ? `it could be ${meanings.map(({ number, type }) => `the ${type} ${number}`).join(' or ')}. Import that link from a table of links, without --prefix`
+        : isRange(piece)
+          ? 'it is a range. List each number'
+          : 'there is no such item. Import that item, then this file again';
+      this.reading.warn(`${place}: the link with ${quote(piece)} was skipped, because ${cause}.`);
+      return [];
     });
   }
 
@@ -69,8 +60,10 @@ export class LinkPlanner {
     const item = this.plan.item(itemId);
     for (const { role, cell } of links) {
       const type = role.slug ? this.plan.project.linkType(role.slug) : undefined;
-      for (const other of this.#itemsIn(place, cell)) {
-        const [from, to] = role.inward ? [other, item] : [item, other];
+      const ends = (other: Item): [Item, Item] => (role.inward ? [other, item] : [item, other]);
+      const fits = (other: Item) => this.#fitting(type, ...ends(other)).length > 0;
+      for (const other of this.#itemsIn(place, cell, fits)) {
+        const [from, to] = ends(other);
         const written = other.number.slice(
           other.number.startsWith(this.reading.options.prefix ?? '') ? this.reading.options.prefix?.length : 0,
         );
@@ -91,8 +84,7 @@ export class LinkPlanner {
         warn(`${place} was skipped: a link needs both "from" and "to".`);
         continue;
       }
-      const role = namedRole(project, squash(name));
-      const { slug = name, inward = false } = role?.kind === 'link' ? role : {};
+      const { slug = name, inward = false } = linkNamed(project, name) ?? {};
       const type = name ? attempt(() => project.linkType(slug)) : undefined;
       if (type instanceof Refusal) {
         this.problems.push(`${place}: ${type.message} Map it with --map '${columns[1]?.header}:${name}=LINK-TYPE'.`);
@@ -122,10 +114,10 @@ export class LinkPlanner {
       warn(`${place} was skipped: ${cause}.`);
       return;
     }
-    const inward = mapped?.startsWith('incoming:');
-    const type = mapped
-      ? project.linkType(mapped.replace('incoming:', ''))
-      : (project.findLinkType(name) ?? this.#general);
+    const { slug, inward } = mapped
+      ? { slug: mapped.replace('incoming:', ''), inward: mapped.startsWith('incoming:') }
+      : (linkNamed(project, name) ?? {});
+    const type = slug ? project.linkType(slug) : this.#general;
     const { suspect, ...kept } = origin;
     if (type)
       this.#add({
@@ -147,14 +139,47 @@ export class LinkPlanner {
     return this.plan.project.model.linkTypes.find((type) => type.general);
   }
 
+  /** An import removes no link, so it names those that the file leaves out although it has a place for them. */
+  reportUnlisted(entries: ItemEntry[], listsLinksApart: boolean): void {
+    const { graph, linkChanges } = this.plan;
+    const unlisted = new Set<Link>();
+    for (const { itemId = '', links } of entries) {
+      const hasColumn = ({ type }: Link, inward: boolean) =>
+        links.some(({ role }) => role.inward === inward && (role.slug ?? type) === type);
+      const placed = [
+        ...graph.linksFrom(itemId).filter((link) => listsLinksApart || hasColumn(link, false)),
+        ...graph.linksTo(itemId).filter((link) => hasColumn(link, true)),
+      ];
+      for (const link of placed)
+        if (!this.#seen.has(linkKey(link)) && !linkChanges.has(linkKey(link))) unlisted.add(link);
+    }
+    if (unlisted.size === 0) return;
+    const texts = [...unlisted].map((link) => linkText(graph, link));
+    this.reading.warn(
+      `The file leaves out these links, which stay until they are removed on an item's page: ${listed(texts)}.`,
+    );
+  }
+
+  /** Of the given type or else all that count, those that can join two items. */
+  #fitting(type: LinkType | undefined, from: Item, to: Item): LinkType[] {
+    const types = type ? [type] : this.plan.project.model.linkTypes.filter((each) => !each.general);
+    return types.filter((each) => linkFits(each, from.type, to.type));
+  }
+
+  /** A relation that came in as a general link, and now has a type, must not be there twice. */
+  #replaceGeneral(from: Item, to: Item, identifier: unknown): void {
+    const slug = this.#general?.slug ?? '';
+    for (const former of [findLink(this.plan, from.id, slug, to.id), findLink(this.plan, to.id, slug, from.id)])
+      if (former && former.origin?.identifier === identifier) this.plan.unlink(former.fromId, slug, former.toId);
+  }
+
   /** The link as the project's types allow it, turned round if it only fits the other way. */
   #fitted({ place, from, to, type }: Wanted): Pick<Wanted, 'from' | 'to' | 'type'> {
-    const types = type ? [type] : this.plan.project.model.linkTypes.filter((each) => !each.general);
     for (const [a, b] of [
       [from, to],
       [to, from],
     ] as const) {
-      const [fitting, ...others] = types.filter((each) => linkFits(each, a.type, b.type));
+      const [fitting, ...others] = this.#fitting(type, a, b);
       if (fitting && others.length === 0) return { from: a, to: b, type: fitting };
       if (!fitting) continue;
       const choices = [fitting, ...others].map(({ slug }) => slug).join(' or ');
@@ -189,6 +214,7 @@ export class LinkPlanner {
     const refusal = attempt(() => plan.link(from.id, type.slug, to.id, { origin, suspect, evenArchived: true }));
     if (!(refusal instanceof Refusal)) {
       this.#seen.add(key);
+      if (origin && !type.general) this.#replaceGeneral(from, to, origin.identifier);
       this.tally[existed ? 'unchanged' : 'created']++;
       if (!wanted.type && type.general)
         reading.warn(

@@ -1,44 +1,70 @@
 // A severity or probability column is converted whole or not at all: in a 0–100 column, a 2 and a 5 are not ranks.
-import { listed, quote } from '../../common/text.ts';
+import { listed, oneLine, quote } from '../../common/text.ts';
+import type { Item } from '../../graph/item.ts';
 import type { Field } from '../../projects/template-schema.ts';
-import { type Column, inSheet, type Reading, type Table } from './table.ts';
+import { isNothing } from './link-cells.ts';
+import { type Column, inSheet, type Reading, type Row, type Table } from './table.ts';
 
 const LONGEST_USUAL_SCALE = 10;
+const DETECTION = /^(d|det|detect\w*)\b/i;
 
 const withoutRank = (value: string) => value.replace(/^[a-z]?\d+\s*[-–:.=)]?\s*\(?|\s*[-–(]\s*\d+\)?$|\)$/gi, '');
+const isRank = (value: string) => /^\d+(\.0+)?$/.test(value);
+const highestOf = (values: string[]) => values.filter(isRank).reduce((top, each) => Math.max(top, Number(each)), 0);
 
-export function convertScales(
-  { project, warn }: Reading,
-  table: Table,
-  fieldOf: (column: Column) => Field | undefined,
-): void {
-  const scaled = table.columns.flatMap((column) => {
-    const field = fieldOf(column);
-    if (!field?.scale) return [];
-    const values = [...new Set(table.rows.map(({ cells }) => column.read(cells)))].filter(Boolean);
-    const ranks = values.every((value) => /^\d+(\.0+)?$/.test(value)) ? values.map(Number) : [];
-    return {
-      column,
-      field,
-      values,
-      ranks,
-      labels: project.choicesOf(field) ?? [],
-      top: ranks.reduce((a, b) => Math.max(a, b), 0),
-    };
-  });
+/** Whether a header such as "Severity (1 = catastrophic)" counts down from the worst. */
+function countsDown(header: string, [least = '']: string[]): boolean {
+  const first = /\b1 ?[=:] ?([\p{L} ]+)/u.exec(header)?.[1]?.trim().toLowerCase();
+  return first !== undefined && !first.startsWith(least.toLowerCase()) && !/\b(low|least|min|best)/.test(first);
+}
+
+export interface Scaling {
+  fieldOf(column: Column): Field | undefined;
+  /** The existing item that a row names by its number. */
+  itemOf(row: Row): Item | undefined;
+}
+
+export function convertScales({ project, graph, warn }: Reading, table: Table, { fieldOf, itemOf }: Scaling): void {
+  const columns = table.columns.filter((column) => fieldOf(column)?.scale);
+  if (columns.length === 0) return;
+  const valuesIn = ({ read }: Column) =>
+    [...new Set(table.rows.map(({ cells }) => read(cells)))].filter((value) => !isNothing(value));
+  const labelsOf = (column: Column) => project.choicesOf(fieldOf(column) as Field) ?? [];
+
+  // A file may hold only some rows of a table, so what earlier imports made of the same columns counts too.
+  const inFile = new Set(table.rows.map(itemOf));
+  const others = [...graph.items()].filter((item) => !inFile.has(item));
+  const topOf = (column: Column) =>
+    highestOf([...valuesIn(column), ...others.flatMap(({ extra }) => extra[column.header] ?? [])]);
+  const agreements = columns.flatMap((column) =>
+    table.rows.flatMap((row) => {
+      const [stored, value] = [itemOf(row)?.fields[fieldOf(column)?.key ?? ''], column.read(row.cells)];
+      return stored && isRank(value) ? labelsOf(column)[Number(value) - 1] === stored : [];
+    }),
+  );
+  const rankedBefore = agreements.length > 0 && agreements.filter(Boolean).length * 2 >= agreements.length;
+
   // Numbers are ranks only if the table seems to use a scale as long as the project's, not 1–3 or 1–10.
-  const highest = Math.max(0, ...scaled.map(({ top }) => top).filter((top) => top <= LONGEST_USUAL_SCALE));
+  const tops = [...columns, ...table.columns.filter(({ header }) => DETECTION.test(header))].map(topOf);
+  const highest = Math.max(0, ...tops.filter((top) => top <= LONGEST_USUAL_SCALE));
 
-  for (const { column, field, values, ranks, labels, top } of scaled) {
+  for (const [at, column] of columns.entries()) {
     const { read, header } = column;
+    const [field, labels, values] = [fieldOf(column) as Field, labelsOf(column), valuesIn(column)];
     const labelOf = (value: string) =>
       project.fieldValue(field, value) ?? project.fieldValue(field, withoutRank(value));
     const stated = /\b[01] ?(?:[-–]|to) ?(\d+)/.exec(header)?.[1];
-    const sameScale = stated ? Number(stated) === labels.length : [labels.length, labels.length - 1].includes(highest);
-    const ranked = ranks.length > 0 && !ranks.includes(0) && top <= labels.length && sameScale;
-    if (values.every(labelOf)) column.read = (cells) => labelOf(read(cells)) ?? '';
+    const sameScale = stated
+      ? Number(stated) === labels.length
+      : highest <= labels.length && (highest >= labels.length - 1 || rankedBefore);
+    const ranked =
+      values.every((value) => isRank(value) && Number(value) > 0) &&
+      (tops[at] as number) <= labels.length &&
+      sameScale &&
+      !countsDown(header, labels);
+    if (values.every(labelOf)) column.read = (cells) => labelOf(read(cells)) ?? read(cells);
     else if (ranked) {
-      column.read = (cells) => labels[Number(read(cells)) - 1] ?? '';
+      column.read = (cells) => labels[Number(read(cells)) - 1] ?? read(cells);
       warn(
         `${inSheet(table.sheet)}The numbers in column ${quote(header)} were read as ranks, from 1 (${labels[0]}) to ${labels.length} (${labels.at(-1)}).`,
       );
@@ -47,7 +73,7 @@ export function convertScales(
       column.unconverted = field.key;
       const odd = values.filter((value) => !labelOf(value));
       warn(
-        `${inSheet(table.sheet)}Column ${quote(header)} is not on the project's ${field.scale} scale (it holds ${listed(odd.map(quote), 5)}), so all of it was kept as an extra attribute. To convert it, map every value, for example --map '${header}:${odd[0]}=${labels[0]}'.`,
+        `${inSheet(table.sheet)}Column ${quote(header)} is not on the project's ${field.scale} scale (it holds ${listed(odd.map(quote), 5)}), so all of it was kept as an extra attribute. To convert it, give each value or range a level with --map '${header}:${oneLine(odd[0] ?? '')}=LEVEL'. The levels are: ${listed(labels)}.`,
       );
     }
   }

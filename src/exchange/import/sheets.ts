@@ -7,7 +7,20 @@ import { findHeader, type HeaderRow, ROWS_SEARCHED } from './header-row.ts';
 import { sameName } from './options.ts';
 import { inSheet, REPORT_BANNER, type Reading, separatorHint, type Table } from './table.ts';
 
-const FRONT_MATTER = /\b(cover|change ?log|changes|history|revisions?|approvals?|instructions|legend|glossary)\b/i;
+const FRONT_MATTER =
+  /^(cover|changes|history|revisions?|approvals?|instructions|legend|glossary|references|definitions|abbreviations|acronyms|contents)$/;
+const AROUND_FRONT_MATTER = /\b(doc|document|version|rev|change|sheet|page|table|log|record|of|and|terms)\b/g;
+
+/** "Revision history" is front matter, and "Alarm history" is not. */
+function isFrontMatter({ name }: Sheet): boolean {
+  const words = name
+    .toLowerCase()
+    .replaceAll('_', ' ')
+    .replace(/change ?(log|record)/, 'changes')
+    .replace(AROUND_FRONT_MATTER, '')
+    .match(/\p{L}+/gu);
+  return words?.every((word) => FRONT_MATTER.test(word)) ?? false;
+}
 
 function chosenSheets({ sheets }: Workbook, { options, warn }: Reading): Sheet[] {
   if (!options.sheet) return sheets;
@@ -33,11 +46,9 @@ function typeOfSheet({ project, options, mapping }: Reading, { name, objects }: 
 function whyAside(header: HeaderRow, all: HeaderRow[]): string | undefined {
   const { sheet, holds, score } = header;
   const numbered = ({ roles }: HeaderRow) => roles.some(({ kind }) => kind === 'number');
-  const others = all.filter(
-    (other) => other !== header && other.holds === 'items' && !FRONT_MATTER.test(other.sheet.name),
-  );
+  const others = all.filter((other) => other !== header && other.holds === 'items' && !isFrontMatter(other.sheet));
   if (sheet.objects || holds === 'links' || others.length === 0) return undefined;
-  if (FRONT_MATTER.test(sheet.name)) return 'its name suggests front matter';
+  if (isFrontMatter(sheet)) return 'its name suggests front matter';
   if (numbered(header)) return undefined;
   if (others.some(numbered)) return 'it has no id column, as the others do';
   return score < 2 && others.some((other) => other.score >= 2)

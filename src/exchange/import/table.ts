@@ -1,5 +1,6 @@
 // A table found in a sheet, whose columns have been given their roles.
 import { quote } from '../../common/text.ts';
+import type { Graph } from '../../graph/graph.ts';
 import type { Project } from '../../projects/project.ts';
 import type { Sheet } from '../read/workbook.ts';
 import type { Core, Role } from './headers.ts';
@@ -31,6 +32,8 @@ export interface Table {
 
 export interface Reading {
   project: Project;
+  /** The project before the import. */
+  graph: Graph;
   options: ImportOptions;
   mapping: Mapping;
   warn(message: string): void;
@@ -40,6 +43,8 @@ export interface Reading {
 export const REPORT_BANNER = 'Tracegate report';
 /** Ends the header of a column that continues the one before it, since a cell's length is limited. */
 export const CONTINUED = ' (continued)';
+
+export const isYes = (value: string): boolean => /^(true|yes|y|x|1)$/i.test(value);
 
 export const columnFor = (table: Pick<Table, 'columns'>, kind: Core): Column | undefined =>
   table.columns.find(({ role }) => role.kind === kind);

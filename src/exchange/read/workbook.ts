@@ -27,6 +27,8 @@ export interface Sheet {
   name: string;
   rows: string[][];
   hidden?: boolean;
+  /** By column, the rows whose cell is merged with the one above, and repeats it. */
+  merged?: Map<number, Set<number>>;
   /** For ReqIF, where the first row is known to be the header: each later row's object. */
   objects?: { identifier: string; origin: Origin }[];
   /** For ReqIF: the headers of the attributes that hold text, rather than a date or a choice. */

@@ -1,28 +1,18 @@
 // XHTML as readable text: paragraphs on their own lines, lists with their marks, and tables with bars between cells.
+import { marked } from './formatting.ts';
 import { type Element, elementsAt, textIn } from './xml.ts';
 
-const BLOCKS = new Set(
-  'div p h1 h2 h3 h4 h5 h6 blockquote address dl dt dd caption table thead tbody tfoot hr'.split(' '),
-);
+const BLOCKS = new Set('div p h1 h2 h3 h4 h5 h6 blockquote address dl dt dd hr'.split(' '));
 
 // Marks from the private use area stand in for layout until the source's own spacing has been collapsed.
 const [BOUNDARY, BREAK, SPACE] = ['\uF8F0', '\uF8F1', '\uF8F2'];
 
-const collapsed = (marked: string) =>
-  marked
+const collapsed = (text: string) =>
+  text
     .replace(/[ \t\r\n]+/g, ' ')
     .replace(/ ?\uF8F0[\uF8F0 ]*/g, BOUNDARY)
     .replace(/^[\uF8F0 ]+|[\uF8F0\uF8F1 ]+$/g, '')
     .replace(/ ?(?:\uF8F1 ?\uF8F0|\uF8F0|\uF8F1) ?/g, BREAK);
-
-/** Text that would mean something else without its formatting keeps a sign of it. */
-const WRAPPED: Record<string, [string, string]> = {
-  sup: ['^', ''],
-  sub: ['_', ''],
-  del: ['[deleted: ', ']'],
-  symbol: ['[in Symbol font: ', ']'],
-  q: ['"', '"'],
-};
 
 const STYLED: [RegExp, string][] = [
   [/line-through|^(s|strike) /, 'del'],
@@ -30,6 +20,24 @@ const STYLED: [RegExp, string][] = [
   [/vertical-align: ?sub/, 'sub'],
   [/font-family: ?['"]?symbol/i, 'symbol'],
 ];
+
+const MOST_SPANNED = 50;
+
+/** A cell that spans rows is repeated in each, and one that spans columns leaves them empty, so the rest line up. */
+function gridOf(rows: Element[], textOf: (cell: Element) => string): string[][] {
+  const grid = rows.map((): string[] => []);
+  const span = (given?: string) => Math.min(MOST_SPANNED, Math.max(1, Number.parseInt(given ?? '', 10) || 1));
+  for (const [top, row] of rows.entries()) {
+    let column = 0;
+    for (const cell of elementsAt(row, '*')) {
+      while (grid[top]?.[column] !== undefined) column++;
+      const [text, width] = [textOf(cell), span(cell.attributes.colspan)];
+      for (const cells of grid.slice(top, top + span(cell.attributes.rowspan)))
+        for (let across = 0; across < width; across++) cells[column + across] = across ? '' : text;
+    }
+  }
+  return grid;
+}
 
 function render(node: Element | string, onAttachment: (name: string) => void): string {
   if (typeof node === 'string') return node;
@@ -49,20 +57,19 @@ function render(node: Element | string, onAttachment: (name: string) => void): s
     );
     return BOUNDARY + entries.join(BREAK) + BOUNDARY;
   }
-  if (name === 'tr')
-    return (
-      BOUNDARY +
-      elementsAt(node, '*')
-        .map((cell) => collapsed(inner(cell)).replaceAll(BREAK, ' '))
-        .join(' | ') +
-      BOUNDARY
-    );
+  if (name === 'table') {
+    const cellText = (cell: Element) => collapsed(inner(cell)).replaceAll(BREAK, ' ');
+    const rows = elementsAt(node, '*').flatMap((part) => (part.name === 'tr' ? part : elementsAt(part, 'tr')));
+    const lines = [
+      ...elementsAt(node, 'caption').map(cellText),
+      ...gridOf(rows, cellText).map((cells) => cells.join(' | ')),
+    ];
+    return BOUNDARY + lines.join(BOUNDARY) + BOUNDARY;
+  }
   const text = inner(node);
   if (name === 'a' && attributes.href && !text.includes(attributes.href)) return `${text} (${attributes.href})`;
   const meaning = STYLED.find(([pattern]) => pattern.test(`${name} ${attributes.style}`))?.[1] ?? name;
-  const [before, after] =
-    Object.hasOwn(WRAPPED, meaning) && text.trim() ? (WRAPPED[meaning] as [string, string]) : ['', ''];
-  return BLOCKS.has(name) ? BOUNDARY + before + text + after + BOUNDARY : before + text + after;
+  return BLOCKS.has(name) ? BOUNDARY + marked(meaning, text) + BOUNDARY : marked(meaning, text);
 }
 
 export const readableText = (value: Element, onAttachment: (name: string) => void): string =>

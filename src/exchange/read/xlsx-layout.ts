@@ -1,8 +1,7 @@
 // What a person sees in a sheet beyond its stored values. The reading library leaves all of this out.
-import { format, getFormatDateInfo, getFormatFromId, isDateFormat } from 'numfmt';
+import { format, getFormatDateInfo, getFormatFromId, getFormatInfo, isDateFormat } from 'numfmt';
 import { Refusal } from '../../common/errors.ts';
 import { listed, plural, quote } from '../../common/text.ts';
-import { unpack } from './archive.ts';
 import { LIMITS, type Sheet, tooLarge } from './workbook.ts';
 import { elementsAt, readXml } from './xml.ts';
 
@@ -13,16 +12,20 @@ function positionOf(address: string): [row: number, column: number] {
 
 const attribute = (tag: string, name: string) => new RegExp(` ${name}="([^"]*)"`).exec(tag)?.[1];
 
+const NOTICES = {
+  errors: 'formula errors such as #REF! were read as empty cells, in',
+  struck: 'struck-through cells were read like any other, in',
+  rounded: 'numbers were read as they are shown, with fewer decimals than are stored, in',
+  hyperlinks: 'the text of hyperlinks was read without their addresses, in',
+  hiddenRows: 'hidden rows were read like any other:',
+};
+
 export class XlsxLayout {
   readonly warnings: string[];
   readonly #sheets = new Map<string, { xml: string; hidden: boolean }>();
-  readonly #styles: { code?: string; struck: boolean }[];
+  readonly #styles: { code?: string; struck: boolean; rounds(value: number): boolean }[];
 
-  constructor(bytes: Buffer) {
-    const { names, files } = unpack(bytes, (name) =>
-      /^xl\/(worksheets\/[^/]+\.xml|styles\.xml|workbook\.xml|_rels\/workbook\.xml\.rels)$/.test(name),
-    );
-    const parts = new Map(files);
+  constructor(names: string[], parts: Map<string, Buffer>) {
     const tree = (name: string) => {
       const root = parts.has(name) ? readXml(parts.get(name) as Buffer, name, () => false) : undefined;
       return (...path: string[]) => (root ? elementsAt(root, ...path) : []);
@@ -56,7 +59,11 @@ export class XlsxLayout {
       const code = codes.get(numFmtId) ?? getFormatFromId(Number(numFmtId)) ?? 'General';
       // A date is better kept as an ISO date than as one locale shows it.
       const asStored = /^(General|@)$/i.test(code) || (isDateFormat(code) && getFormatDateInfo(code).type !== 'time');
-      return { code: asStored ? undefined : code, struck: struck[Number(fontId)] ?? false };
+      const { type, scale, maxDecimals } = getFormatInfo(code);
+      const rounds = (value: number) =>
+        /number|grouped|percent|currency/.test(type) &&
+        !Number.isInteger(Number((value * scale * 10 ** maxDecimals).toPrecision(15)));
+      return { code: asStored ? undefined : code, struck: struck[Number(fontId)] ?? false, rounds };
     });
   }
 
@@ -64,7 +71,15 @@ export class XlsxLayout {
   apply(sheet: Sheet): Sheet {
     const { xml = '', hidden } = this.#sheets.get(sheet.name) ?? {};
     const { rows } = sheet;
-    const found: Record<'errors' | 'struck' | 'uncalculated', string[]> = { errors: [], struck: [], uncalculated: [] };
+    const all = (pattern: RegExp) => Array.from(xml.matchAll(pattern), ([, place = '']) => place);
+    const found: Record<keyof typeof NOTICES | 'uncalculated', string[]> = {
+      errors: [],
+      struck: [],
+      rounded: [],
+      uncalculated: [],
+      hyperlinks: all(/<hyperlink (?=[^>]*r:id=)[^>]*?\bref="([\w:]+)"/g),
+      hiddenRows: all(/<row r="(\d+)"[^>]* hidden="(?:1|true)"/g),
+    };
     for (const [, tag = '', content = ''] of xml.matchAll(/<c( [^>]*[^/])>(.*?)<\/c>/gs)) {
       const [type, style] = [attribute(tag, 't') ?? 'n', this.#styles[Number(attribute(tag, 's'))]];
       const formula = content.includes('<f');
@@ -73,8 +88,10 @@ export class XlsxLayout {
       const [row, column] = positionOf(address);
       if (type === 'e') found.errors.push(address);
       else if (formula && value === undefined && type !== 'str') found.uncalculated.push(address);
-      else if (type === 'n' && value && style?.code)
+      else if (type === 'n' && value && style?.code) {
         rows[row]?.splice(column, 1, format(style.code, Number(value), { throws: false, nbsp: false }));
+        if (style.rounds(Number(value))) found.rounded.push(address);
+      }
       if (style?.struck) found.struck.push(address);
     }
     const place = `Sheet ${quote(sheet.name)}`;
@@ -84,17 +101,19 @@ export class XlsxLayout {
         `${place}: the formulas in ${listed(found.uncalculated, 5)} have no saved value. Open the file in a spreadsheet program and save it.`,
       );
     }
-    if (found.errors.length)
-      this.warnings.push(
-        `${place}: formula errors such as #REF! were read as empty cells, in ${listed(found.errors)}.`,
-      );
-    if (found.struck.length)
-      this.warnings.push(`${place}: struck-through cells were read like any other, in ${listed(found.struck)}.`);
+    for (const [kind, notice] of Object.entries(NOTICES)) {
+      const places = found[kind as keyof typeof NOTICES];
+      if (places.length) this.warnings.push(`${place}: ${notice} ${listed(places)}.`);
+    }
 
+    const merged = new Map<number, Set<number>>();
     for (const [, first = '', last = ''] of xml.matchAll(/<mergeCell ref="(\w+):(\w+)"/g)) {
       const [[top, column], [bottom]] = [positionOf(first), positionOf(last)];
-      for (const cells of rows.slice(top + 1, bottom + 1)) cells[column] = rows[top]?.[column] ?? '';
+      for (const [below, cells] of rows.slice(top + 1, bottom + 1).entries()) {
+        cells[column] = rows[top]?.[column] ?? '';
+        merged.set(column, (merged.get(column) ?? new Set<number>()).add(top + 1 + below));
+      }
     }
-    return { ...sheet, hidden };
+    return { ...sheet, hidden, merged };
   }
 }

@@ -38,12 +38,10 @@ export function ImportPreview({ imported, applyPath }: { imported: Imported; app
       </>
     );
   }
-  const kindOf = (change: ItemChange | LinkChange) =>
-    'link' in change
-      ? 'New link'
-      : change.before
-        ? 'Update'
-        : `New ${plan.project.itemType(change.after.type).name.toLowerCase()}`;
+  function kindOf(change: ItemChange | LinkChange) {
+    if ('link' in change) return change.kind === 'removed' ? 'Replaced link' : 'New link';
+    return change.before ? 'Update' : `New ${plan.project.itemType(change.after.type).name.toLowerCase()}`;
+  }
 
   return (
     <>

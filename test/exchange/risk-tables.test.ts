@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest';
+import { startTracegate } from '../support/tracegate.ts';
+import { importerOn, RISKS } from './support.ts';
+
+const app = await startTracegate({}, { demo: false });
+const imported = importerOn(app);
+
+test.each([
+  [
+    'one row',
+    'ID,Hazard,Severity (initial),Severity (residual),Post-mitigation likelihood\nA,Air,serious,minor,remote',
+  ],
+  [
+    'two rows',
+    'ID,Hazard,Before mitigation,,After mitigation,\n,,Severity,Likelihood,Severity,Likelihood\nA,Air,serious,,minor,remote',
+  ],
+])('a hazard table with no title and a header of %s keeps both estimates apart', async (_case, table) => {
+  const { title, fields } = await (await imported(table, { type: 'risk' })).item('A');
+  expect([title, fields]).toEqual([
+    'Air',
+    { hazard: 'Air', severity: 'serious', residualSeverity: 'minor', residualProbability: 'remote' },
+  ]);
+});
+
+test.each([
+  ['ranks', '2,5\nB,b,1,3', {}, { severity: 'minor', probability: 'frequent' }],
+  ['labels with ranks', '3 - Serious,Remote (2)', {}, { severity: 'serious', probability: 'remote' }],
+  ['a 0–100 likelihood', '5,2\nB,b,3,80', {}, { severity: 'catastrophic' }],
+  ['a 1–10 scale', '9,2\nB,b,3,5', {}, {}],
+  ['ranks above a row of averages', '2,5\nAverage,,2.5,4.5', {}, { severity: 'minor', probability: 'frequent' }],
+  ['ranks and an N/A', '2,5\nB,b,1,N/A', {}, { severity: 'minor', probability: 'frequent' }],
+  ['a 1–3 scale', '3,2', {}, {}],
+  [
+    'mapped values',
+    '5,2\nB,b,3,80',
+    { map: ['Likelihood:0..10=remote', 'Likelihood:80=frequent'] },
+    { severity: 'catastrophic', probability: 'remote' },
+  ],
+])('a scale column of %s is converted whole or not at all', async (_case, rows, options, fields) => {
+  const item = await (await imported(`ID,Title,Severity,Likelihood\nA,a,${rows}`, { type: 'risk', ...options })).item(
+    'A',
+  );
+  expect(item.fields).toEqual(fields);
+  expect(Object.keys(item.fields).length + Object.keys(item.extra).length).toBe(2);
+});
+
+test('a scale column that no longer converts is refused, rather than leaving the old estimate in force', async () => {
+  const { again } = await imported('ID,Title,Severity\nA,a,critical', { type: 'risk' });
+  await expect(again('ID,Title,Severity\nA,a,minor\nB,b,TBD', { type: 'risk' })).rejects.toThrow(
+    'A has a severity, which would go stale',
+  );
+  expect((await (await imported('ID,Title,Severity (1-10)\nA,a,5', { type: 'risk' })).item('A')).fields).toEqual({});
+});
+
+test.each([
+  [
+    'ID,Hazard,Initial risk,,Residual risk\n,,Severity,P1,Probability\nA,Air,minor,frequent,remote',
+    { severity: 'minor', residualProbability: 'remote' },
+  ],
+  ['Residual risk report,Draft\nID,Hazard,Severity\nA,Air,minor', { severity: 'minor' }],
+  ['ID,Hazard,Estimate,\n,,S,O\nA,Air,5,2', { severity: 'catastrophic', probability: 'remote' }],
+  ['ID,Hazard,S,Severity\nA,Air,5,minor', { severity: 'minor' }],
+  ['ID,Hazard,Probability (P1),Overall probability\nA,Air,frequent,remote', { probability: 'remote' }],
+  ['ID,Hazard,"Severity (1=catastrophic, 5=negligible)"\nA,Air,5', {}],
+  ['ID,Hazard,Severity,Occurrence,Detection\nA,Air,5,2,9', {}],
+])('%j gives %j', async (table, estimate) => {
+  expect((await await (await imported(table, RISKS)).item('A')).fields).toEqual({ hazard: 'Air', ...estimate });
+});
+
+test.each([
+  ['1 to 5', 'B,b,5,1', 'A,a,3,3', { severity: 'serious', probability: 'occasional' }],
+  ['1 to 10', 'B,b,9,2', 'A,a,5,3', {}],
+])('one row of a table on a scale of %s means the same alone', async (_scale, other, row, fields) => {
+  const header = 'ID,Title,Severity,Probability';
+  const { again, item } = await imported([header, other, row].join('\n'), RISKS);
+  expect((await again([header, row].join('\n'), RISKS)).items.unchanged).toBe(1);
+  expect((await item('A')).fields).toEqual(fields);
+});
+
+test('risks of one hazard without ids are told apart by what they say, not by their order', async () => {
+  const table = (...rows) => ['Hazard,Cause,Harm,Severity', ...rows].join('\n');
+  const [bag, leak] = ['Air,Empty bag,Embolism,critical', 'Air,Leak,Discomfort,minor'];
+  const { again, item } = await imported(table(bag, leak), RISKS);
+  const counts = async (...rows) => Object.values((await again(table(...rows), RISKS)).items);
+  expect(await counts(leak)).toEqual([0, 0, 1]);
+  expect(await counts('Air,Priming,Headache,minor', leak.replace('minor', 'serious'), bag)).toEqual([1, 1, 1]);
+  await expect(counts('Air,Open clamp,Embolism,minor')).rejects.toThrow(/a new item or a change to RI-001.*--key/);
+  expect([await item('RI-001'), await item('RI-002')]).toMatchObject([
+    { revision: 1 },
+    { fields: { harm: 'Discomfort', severity: 'serious' } },
+  ]);
+});
+
+test('a title that was taken from the hazard follows it', async () => {
+  const { again, item } = await imported('ID,Hazard\nA,Air', RISKS);
+  await again('ID,Hazard\nA,Air in the line', RISKS);
+  expect((await item('A')).title).toBe('Air in the line');
+});
