@@ -66,6 +66,9 @@ export async function claimStorage(
   );
 }
 
+const PATIENCE_MS = 30_000;
+const STALLED = `The file could not be written for ${PATIENCE_MS / 1000} s, so the server gave up. Run the command again.`;
+
 /** Starts taking commands, and returns what stops it. */
 export async function openControlChannel(
   dataDir: string,
@@ -82,8 +85,17 @@ export async function openControlChannel(
     const send = (frame: Frame, then?: (error?: Error | null) => void) =>
       void res.write(`${lineSafe(JSON.stringify(frame))}\n`, then);
     const output = new Writable({
-      write: (chunk: Buffer, _encoding, done) => send({ bytes: chunk.toString('base64') }, done),
+      write(chunk: Buffer, _encoding, done) {
+        // A backup has the database to itself, so a command that stops reading is given up on.
+        const stalled = setTimeout(() => output.destroy(new Refusal('conflict', STALLED)), PATIENCE_MS).unref();
+        send({ bytes: chunk.toString('base64') }, (error) => {
+          clearTimeout(stalled);
+          done(error);
+        });
+      },
     });
+    const written = finished(output);
+    written.catch(() => {});
     res.on('close', () => output.destroy());
     try {
       const { name, args } = JSON.parse(decodeURIComponent(String(req.headers['x-command'])));
@@ -96,8 +108,11 @@ export async function openControlChannel(
         input: req,
         output,
       });
+      output.end();
+      await written;
       send({ done: true });
     } catch (error) {
+      output.destroy();
       const { code, message } = explain(log, error);
       send({ code, message });
     }
@@ -112,7 +127,9 @@ export async function openControlChannel(
   renameSync(`${controlFile(dataDir)}.new`, controlFile(dataDir));
   return async () => {
     rmSync(controlFile(dataDir), { force: true });
+    const giveUp = setTimeout(() => http.closeAllConnections(), PATIENCE_MS);
     await once(http.close(), 'close');
+    clearTimeout(giveUp);
   };
 }
 

@@ -1,11 +1,14 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { type SQL, sql } from 'drizzle-orm';
 import type { PgDatabase, PgQueryResultHKT, PgTransactionConfig } from 'drizzle-orm/pg-core';
+import pLimit, { type LimitFunction } from 'p-limit';
 
 export type Orm = PgDatabase<PgQueryResultHKT>;
 
 export interface Driver {
   orm: Orm;
+  /** Run first in a transaction that others may have to wait for. */
+  beforeLocking?: SQL;
   /** Plain SQL outside any transaction, for libraries that bring their own. */
   query(text: string, params: unknown[]): Promise<unknown[]>;
   /** Refreshes statistics and reclaims space, as far as the database does not do so itself. */
@@ -19,6 +22,7 @@ export interface Driver {
  */
 export class Database {
   readonly #open = new AsyncLocalStorage<Orm>();
+  readonly #queues = new Map<string, LimitFunction>();
 
   constructor(readonly driver: Driver) {}
 
@@ -33,6 +37,23 @@ export class Database {
   /** Starts a transaction, or joins the one already open. */
   transaction<T>(work: () => Promise<T>, config?: PgTransactionConfig): Promise<T> {
     return this.inTransaction ? work() : this.driver.orm.transaction((tx) => this.#open.run(tx, work), config);
+  }
+
+  /**
+   * A transaction that first waits in this process for the others of its name. If they all waited for a lock in the
+   * database instead, each would keep a connection from every other call.
+   */
+  queued<T>(name: string, work: () => Promise<T>): Promise<T> {
+    if (this.inTransaction) return work();
+    const inTurn = this.#queues.get(name) ?? pLimit(1);
+    this.#queues.set(name, inTurn);
+    const { beforeLocking } = this.driver;
+    return inTurn(() => this.transaction(() => (beforeLocking ? this.rows(beforeLocking).then(work) : work())));
+  }
+
+  /** A transaction that runs alone among those of its name, on all replicas. */
+  exclusively<T>(name: string, work: () => Promise<T>): Promise<T> {
+    return this.queued(name, () => this.lock(name).then(work));
   }
 
   /** Reads that all see the same moment. */

@@ -1,7 +1,7 @@
 import { DrizzleQueryError } from 'drizzle-orm';
 import { Refusal } from '../common/errors.ts';
 
-const CONNECTION_LOST = /^(08...|57P0.|53300|CONNECT(ION)?_\w+|ECONN\w+|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN)$/;
+const CONNECTION_LOST = /^(08...|25P03|57P0.|53300|CONNECT(ION)?_\w+|ECONN\w+|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN)$/;
 
 /** The database's own error, however deep a library has wrapped it. */
 function driverError(error: unknown): unknown {

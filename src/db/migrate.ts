@@ -11,8 +11,7 @@ export const FORMAT_VERSION = migrations.length;
 
 /** Applies what is missing in one transaction under a lock, so replicas that start together migrate once. */
 export function migrate(db: Database, target = FORMAT_VERSION): Promise<void> {
-  return db.transaction(async () => {
-    await db.lock('migrate');
+  return db.exclusively('migrate', async () => {
     await db.orm.execute(sql`create table if not exists migrations (version integer primary key)`);
     const [row] = await db.rows<{ version: number | null }>(sql`select max(version) as version from migrations`);
     const stored = row?.version ?? 0;

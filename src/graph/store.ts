@@ -1,4 +1,3 @@
-import pLimit, { type LimitFunction } from 'p-limit';
 import type { Database } from '../db/database.ts';
 import { lockProject } from '../projects/repository.ts';
 import { Graph } from './graph.ts';
@@ -8,7 +7,6 @@ import { readDelta } from './repository.ts';
 export class GraphStore {
   readonly #graphs = new Map<string, Graph>();
   readonly #catchingUp = new Map<string, Promise<unknown>>();
-  readonly #writers = new Map<string, LimitFunction>();
 
   constructor(private readonly db: Database) {}
 
@@ -33,15 +31,12 @@ export class GraphStore {
   /** Runs `work` in a transaction that holds the project's row lock, so the graph it gets stays current. */
   locked<T>(projectId: string, work: (graph: Graph) => Promise<T>): Promise<T> {
     if (this.db.inTransaction) throw new Error('Lock a project first, or its copy could absorb uncommitted rows');
-    // Writers queue here first: each one waiting in the database would keep a connection from every other call.
-    const inTurn = this.#writers.get(projectId) ?? pLimit(1);
-    this.#writers.set(projectId, inTurn);
-    return inTurn(() =>
-      this.db.transaction(async () => {
-        const { counter } = await lockProject(this.db, projectId);
-        return work(await this.at(projectId, counter));
-      }),
-    );
+    return this.db.queued(projectId, async () => {
+      const { counter } = await lockProject(this.db, projectId);
+      // Only a database that has gone back in time, as after a failover, can be behind the copy.
+      if ((this.#graphs.get(projectId)?.counter ?? 0) > counter) this.#graphs.delete(projectId);
+      return work(await this.at(projectId, counter));
+    });
   }
 
   async #catchUp(projectId: string): Promise<Graph> {

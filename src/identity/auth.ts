@@ -126,9 +126,6 @@ export async function createAuth(db: Database, publicUrl: string, log: Logger): 
   const auth = configure(db, publicUrl, await storedSecret(db, 'auth'), log);
   await auth.$context;
   // Made now and under a lock, or replicas starting together would each make a signing key.
-  await db.transaction(async () => {
-    await db.lock('signing key');
-    await auth.api.getJwks();
-  });
+  await db.exclusively('signing key', () => auth.api.getJwks());
   return auth;
 }

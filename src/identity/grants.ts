@@ -11,6 +11,7 @@ import type { Database } from '../db/database.ts';
 import { oauthAccessToken, oauthClient, oauthConsent, oauthRefreshToken, user } from '../db/schema/auth.ts';
 import { grants } from '../db/schema/identity.ts';
 import { projects } from '../db/schema/projects.ts';
+import { accessChange } from './access-change.ts';
 import { type Role, roleAllows, SCOPES, type Scope } from './principal.ts';
 import { randomSecret } from './secrets.ts';
 
@@ -43,7 +44,7 @@ export async function createGrant(db: Database, actor: Actor, input: NewGrant, c
   const { userId, projectId } = input;
   const grant = { id: randomUUID(), userId, projectId, name, scopes, ...credential };
   const expiresAt = 'expiresAt' in credential ? credential.expiresAt.toISOString() : null;
-  await db.transaction(async () => {
+  await accessChange(db, async () => {
     await db.orm.insert(grants).values(grant);
     await audit(db, projectId, actor, [
       { event: 'token.created', subject: name, after: { id: grant.id, userId, scopes, expiresAt } },
@@ -112,7 +113,7 @@ export async function listGrants(db: Database, owner: Owner, window: Window): Pr
 }
 
 function revoke(db: Database, actor: Actor, where: SQL | undefined): Promise<number> {
-  return db.transaction(async () => {
+  return accessChange(db, async () => {
     const revoked = await db.orm.update(grants).set({ revokedAt: sql`now()` }).where(where).returning();
     const ids = revoked.map((grant) => grant.id);
     for (const table of [oauthAccessToken, oauthRefreshToken, oauthConsent]) {

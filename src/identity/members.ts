@@ -7,6 +7,7 @@ import type { Database } from '../db/database.ts';
 import { user } from '../db/schema/auth.ts';
 import { members, oneTimeLinks } from '../db/schema/identity.ts';
 import { projects } from '../db/schema/projects.ts';
+import { accessChange } from './access-change.ts';
 import { revokeGrantsOf } from './grants.ts';
 import { createPerson, type Person, personByEmail, personById } from './people.ts';
 import { effectiveRole, type Principal, permissionsOf, type Role } from './principal.ts';
@@ -92,8 +93,7 @@ export function setRole(
   person: Person,
   role: Role | null,
 ): Promise<void> {
-  return db.transaction(async () => {
-    await db.lock(`members ${projectId}`);
+  return accessChange(db, async () => {
     const former = await roleOf(db, projectId, person.id);
     if (former === (role ?? undefined)) return;
     if (role) {
@@ -119,8 +119,7 @@ export function setRole(
 /** A project admin's change to someone who is a member already. Joining takes an invitation. */
 export function changeMember(db: Database, admin: Principal, userId: string, role: Role | null): Promise<void> {
   const { projectId } = admin;
-  return db.transaction(async () => {
-    await db.lock(`members ${projectId}`);
+  return accessChange(db, async () => {
     const [person, former] = [await personById(db, userId), await roleOf(db, projectId, userId)];
     if (!person || !former) throw new Refusal('not_found', 'That person is not a member of this project.');
     if (person.serviceAccount && role && role !== 'viewer' && role !== 'author') {
@@ -148,8 +147,7 @@ async function hasOtherAdmin(db: Database, { projectId, id }: Principal): Promis
 /** The author that owns a project's tokens when no person does. Its address is not one that can be invited. */
 export function serviceAccountOf(db: Database, actor: Actor, project: { id: string; key: string }): Promise<Person> {
   const email = `service:${project.key}`;
-  return db.transaction(async () => {
-    await db.lock(`members ${project.id}`);
+  return accessChange(db, async () => {
     const person =
       (await personByEmail(db, email)) ??
       (await createPerson(db, { email, name: `${project.key} service account`, serviceAccount: true }, actor));

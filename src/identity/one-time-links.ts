@@ -8,6 +8,7 @@ import { isUuid, sha256 } from '../common/text.ts';
 import type { Database } from '../db/database.ts';
 import { oneTimeLinks } from '../db/schema/identity.ts';
 import { projects } from '../db/schema/projects.ts';
+import { accessChange } from './access-change.ts';
 import { revokeGrantsOf } from './grants.ts';
 import { roleOf, setRole } from './members.ts';
 import {
@@ -49,7 +50,7 @@ export function issueInvitation(
   role: Role,
 ): Promise<string> {
   const email = emailAddress(address);
-  return db.transaction(async () => {
+  return accessChange(db, async () => {
     await db.orm.delete(oneTimeLinks).where(and(eq(oneTimeLinks.projectId, projectId), eq(oneTimeLinks.email, email)));
     await audit(db, projectId, actor, [{ event: 'member.invited', subject: email, after: { role } }]);
     return issue(db, { purpose: 'invitation', projectId, email, role, issuedBy: actor.id });
@@ -57,7 +58,7 @@ export function issueInvitation(
 }
 
 export function issueReset(db: Database, actor: Actor, address: string): Promise<string> {
-  return db.transaction(async () => {
+  return accessChange(db, async () => {
     const { email } = await requirePerson(db, address);
     await db.orm.delete(oneTimeLinks).where(and(eq(oneTimeLinks.purpose, 'reset'), eq(oneTimeLinks.email, email)));
     await audit(db, INSTANCE_CHAIN, actor, [{ event: 'account.reset-issued', subject: email }]);
@@ -77,7 +78,7 @@ export async function listInvitations(db: Database, projectId: string, window: W
 }
 
 export function withdrawInvitation(db: Database, actor: Actor, projectId: string, id: string): Promise<void> {
-  return db.transaction(async () => {
+  return accessChange(db, async () => {
     const where = and(eq(oneTimeLinks.projectId, projectId), eq(oneTimeLinks.id, id));
     const [link] = isUuid(id) ? await db.orm.delete(oneTimeLinks).where(where).returning() : [];
     if (!link) throw new Refusal('not_found', 'That invitation has been used or withdrawn already.');
@@ -111,12 +112,17 @@ export async function openLink(db: Database, purpose: Purpose, secret: string) {
 }
 
 function redeem<T>(db: Database, purpose: Purpose, secret: string, use: (link: OneTimeLink) => Promise<T>): Promise<T> {
-  return db.transaction(async () => {
-    await db.lock('one-time links');
+  return accessChange(db, async () => {
     const link = await openLink(db, purpose, secret);
     await db.orm.delete(oneTimeLinks).where(eq(oneTimeLinks.id, link.id));
     return use(link);
   });
+}
+
+/** The link is checked first, so that nobody without one can keep the server hashing. */
+async function hashedFor(db: Database, purpose: Purpose, secret: string, password: string): Promise<string> {
+  await openLink(db, purpose, secret);
+  return hashedPassword(password);
 }
 
 export async function redeemSetup(
@@ -125,7 +131,7 @@ export async function redeemSetup(
   form: { name: string; email: string; password: string },
 ): Promise<Person> {
   const email = emailAddress(form.email);
-  const password = await hashedPassword(form.password);
+  const password = await hashedFor(db, 'setup', secret, form.password);
   return redeem(db, 'setup', secret, async () => {
     const person = await createPerson(db, { name: form.name, email, instanceAdmin: true });
     await addPassword(db, person.id, password);
@@ -159,7 +165,7 @@ export async function joinWithPassword(
   secret: string,
   form: { name: string; password: string },
 ): Promise<Person> {
-  const password = await hashedPassword(form.password);
+  const password = await hashedFor(db, 'invitation', secret, form.password);
   return joinAsNewPerson(db, secret, form.name, (userId) => addPassword(db, userId, password));
 }
 
@@ -175,7 +181,7 @@ export function joinSignedIn(db: Database, secret: string, person: Person): Prom
 }
 
 export async function redeemReset(db: Database, secret: string, newPassword: string): Promise<Person> {
-  const password = await hashedPassword(newPassword);
+  const password = await hashedFor(db, 'reset', secret, newPassword);
   return redeem(db, 'reset', secret, async (link) => {
     const person = await requirePerson(db, link.email ?? '');
     await resetCredentials(db, person, password);

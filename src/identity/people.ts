@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { hashPassword } from 'better-auth/crypto';
-import { and, eq, isNull, ne } from 'drizzle-orm';
+import { and, eq, inArray, isNull, ne } from 'drizzle-orm';
 import { z } from 'zod';
 import { type Actor, audit, INSTANCE_CHAIN } from '../audit/append.ts';
 import { Refusal } from '../common/errors.ts';
@@ -9,6 +9,7 @@ import { fold, quote } from '../common/text.ts';
 import { parse, textUpTo } from '../common/validation.ts';
 import type { Database } from '../db/database.ts';
 import { account, session, twoFactor, user } from '../db/schema/auth.ts';
+import { accessChange } from './access-change.ts';
 
 export type Person = typeof user.$inferSelect;
 
@@ -79,6 +80,23 @@ export async function addPassword(db: Database, userId: string, password: string
     .values({ id: randomUUID(), userId, providerId: PASSWORD_PROVIDER, accountId: userId, password });
 }
 
+/** A person's stored password, once any reset in progress has ended. A reset gives it a new `id`. */
+export async function storedPassword(
+  db: Database,
+  email: string,
+): Promise<{ id: string; hash: string | null } | undefined> {
+  const owner = db.orm
+    .select({ id: user.id })
+    .from(user)
+    .where(eq(user.email, fold(email)));
+  const [row] = await db.orm
+    .select({ id: account.id, hash: account.password })
+    .from(account)
+    .where(and(inArray(account.userId, owner), eq(account.providerId, PASSWORD_PROVIDER)))
+    .for('share');
+  return row;
+}
+
 /** Leaves the person with this password alone: a reset must also shut out whoever had taken the account over. */
 export async function resetCredentials(db: Database, person: Person, password: string): Promise<void> {
   for (const table of [account, session, twoFactor]) await db.orm.delete(table).where(eq(table.userId, person.id));
@@ -88,7 +106,7 @@ export async function resetCredentials(db: Database, person: Person, password: s
 }
 
 export const noteAccountEvent = (db: Database, person: Person, event: `account.${string}`): Promise<void> =>
-  db.transaction(() => audit(db, INSTANCE_CHAIN, person, [{ event, subject: person.email }]));
+  accessChange(db, () => audit(db, INSTANCE_CHAIN, person, [{ event, subject: person.email }]));
 
 export async function signInMethods(db: Database, userId: string): Promise<string[]> {
   const rows = await db.orm.select({ provider: account.providerId }).from(account).where(eq(account.userId, userId));
@@ -102,8 +120,7 @@ export interface Standing {
 
 /** Deactivates, reactivates, promotes or demotes. People are never deleted: the record names them. */
 export function setStanding(db: Database, actor: Actor, email: string, change: Standing): Promise<void> {
-  return db.transaction(async () => {
-    await db.lock('instance administrators');
+  return accessChange(db, async () => {
     const person = await requirePerson(db, email);
     const before = { active: !person.deactivatedAt, instanceAdmin: person.instanceAdmin };
     const after = { ...before, ...change };

@@ -78,8 +78,7 @@ async function load(db: Database, lines: AsyncIterable<string>): Promise<number>
 
 /** Fills an empty database from a backup in one transaction, and returns how many rows it held. */
 export async function restoreBackup(db: Database, input: Readable): Promise<number> {
-  const count = await db.transaction(async () => {
-    await db.lock('migrate');
+  const count = await db.exclusively('migrate', async () => {
     if (await isInUse(db))
       throw new Refusal('conflict', 'A Tracegate server is using this database. Stop it first. Nothing was changed.');
     if (!(await dropIfUnused(db))) {

@@ -26,8 +26,7 @@ const actor: Actor = { id: null, name: 'Sample data' };
 
 /** Makes the sample project if there is no project yet. Replicas that start together make it once. */
 export function createSampleProject(db: Database): Promise<void> {
-  return db.transaction(async () => {
-    await db.lock('sample project');
+  return db.exclusively('sample project', async () => {
     if ((await listProjects(db)).length > 0) return;
     const { items, laterEdits, ...project } = sampleSchema.parse(readYaml(packageText('templates/demo.yaml')));
     const id = await createProject(db, actor, { ...project, template: defaultTemplate(), sample: true });

@@ -1,5 +1,6 @@
 // Our forms reach better-auth from the server side. Its own sign-in and account URLs are not exposed at all.
 import { Refusal } from '../common/errors.ts';
+import { accessChange } from '../identity/access-change.ts';
 import { AUTH_PATH } from '../identity/endpoints.ts';
 import { type Person, personById } from '../identity/people.ts';
 import type { Visit } from './visit.ts';
@@ -49,4 +50,12 @@ export async function signedInPerson({ req, services }: Exchange): Promise<Perso
   const session = await services.auth.api.getSession({ headers, query: { disableRefresh: true } });
   const person = session ? await personById(services.db, session.user.id) : undefined;
   return person?.deactivatedAt ? undefined : person;
+}
+
+/** For making something that outlives the session, which a reset may have ended since this request began. */
+export function whileSignedIn<T>(exchange: Exchange, work: () => Promise<T>): Promise<T> {
+  return accessChange(exchange.services.db, async () => {
+    if (await signedInPerson(exchange)) return work();
+    throw new Refusal('forbidden', 'You were signed out meanwhile. Sign in and try again.');
+  });
 }

@@ -1,7 +1,10 @@
 // The pool has ten connections. Whatever waits must not use them up, or every other call waits too.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sql as statement } from 'drizzle-orm';
 import postgres from 'postgres';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { Database } from '../../src/db/database.ts';
+import { openPostgres } from '../../src/db/postgres.ts';
 import { postgresDatabase } from '../support/databases.ts';
 import { newItem } from '../support/mcp.ts';
 import { replies, startMessagesApi } from '../support/messages-api.ts';
@@ -16,9 +19,10 @@ beforeAll(async () => {
 afterAll(() => database.remove());
 
 /** An installation, with a look at its database from outside. */
-async function watched() {
-  const site = await installation({ ...(await postgresDatabase(database.url)), ...api.env });
-  const sql = postgres(site.env.DATABASE_URL);
+async function watched(urlOptions = '') {
+  const { DATABASE_URL } = await postgresDatabase(database.url);
+  const site = await installation({ DATABASE_URL: DATABASE_URL + urlOptions, ...api.env });
+  const sql = postgres(DATABASE_URL);
   onTestFinished(() => sql.end());
   const busy = () =>
     sql`select wait_event_type from pg_stat_activity
@@ -78,4 +82,43 @@ test('while a long import holds a project, thirty waiting proposals take one con
     );
   });
   expect(new Set((await Promise.all(proposals)).map(({ batchId }) => batchId)).size).toBe(30);
+});
+
+test('while an import holds the audit record, twenty new tokens take one connection', async () => {
+  const { mcp, reviewer, sql, blocked } = await watched();
+  let posts;
+  await sql.begin(async (holder) => {
+    await holder`select pg_advisory_xact_lock(hashtextextended('audit ' || id, 0)) from projects`;
+    const form = { project: 'demo', name: 'Token', scopes: 'read', expires: '1d' };
+    posts = Array.from({ length: 20 }, () => reviewer.post('/account/tokens', form));
+    await until(async () => expect(await blocked()).not.toHaveLength(0));
+    await sleep(1000);
+    expect(await blocked()).toHaveLength(1);
+    await mcp.call('get_project');
+  });
+  expect((await Promise.all(posts)).map(({ status }) => status)).toEqual(Array(20).fill(200));
+});
+
+test("a replica that freezes in mid-write loses the project's lock, and recovers when it thaws", async () => {
+  const site = await watched('?idle_in_transaction_session_timeout=3000');
+  const { mcp, server, sql, blocked } = site;
+  let frozenCall;
+  await sql.begin(async (holder) => {
+    await holder`select from projects for no key update`;
+    frozenCall = mcp.failure('propose_item_actions', { descriptors: [newItem('a', 'design-input', 'Frozen')] });
+    await until(async () => expect(await blocked()).toHaveLength(1));
+    server.child.kill('SIGSTOP');
+  });
+  await sql`select from projects for no key update`;
+  server.child.kill('SIGCONT');
+  expect(await frozenCall).toContain('The database cannot be reached');
+  await new Ledger(site).write();
+});
+
+test('a write may idle for five minutes, where the operator has set no limit', async () => {
+  const db = new Database(openPostgres(database.url));
+  onTestFinished(() => db.driver.close());
+  const limit = async () =>
+    (await db.rows(statement`select current_setting('idle_in_transaction_session_timeout') as it`))[0].it;
+  expect([await db.queued('project', limit), await db.snapshot(limit)]).toEqual(['5min', '0']);
 });

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import postgres from 'postgres';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { postgresDatabase } from '../support/databases.ts';
 import { connect, newItem, rewrite, rpc, toolCall } from '../support/mcp.ts';
@@ -115,7 +116,9 @@ describe('two replicas started together behind a round-robin proxy', () => {
     const release = api.hold();
     const joined = Promise.all((await onEach(token)).map((client) => client.call('run_ai_action', job('DI-014'))));
     await until(() => expect(api.requests).toHaveLength(1));
-    await sleep(1000);
+    const sql = postgres(env.DATABASE_URL);
+    await until(async () => expect(await sql`select from runs where wanted_until > now()`).toHaveLength(1));
+    await sql.end();
     release(replies.answer([]));
     expect([new Set((await joined).map(({ batchId }) => batchId)).size, api.requests.length]).toEqual([1, 1]);
     const statuses = [];

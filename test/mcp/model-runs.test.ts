@@ -94,9 +94,10 @@ test.each([
 });
 
 test('a stalled stream is abandoned at the deadline', async () => {
-  const hurried = await (await startTracegate({ ...api.env, TRACEGATE_RUN_TIMEOUT_MS: '1500' })).mcp();
+  const hurried = await (await startTracegate({ ...api.env, TRACEGATE_RUN_TIMEOUT_MS: '4000' })).mcp();
+  await hurried.call('get_ai_action_brief', { slug: job.actionSlug, item: job.sourceItemNumber });
   api.reply = replies.partly(() => {});
-  expect(await hurried.failure('run_ai_action', job)).toMatch(/model_timeout.*1.5 s/);
+  expect(await hurried.failure('run_ai_action', job)).toMatch(/model_timeout.*4 s/);
   await until(() => expect(api.requests[0].abandoned).toBe(true));
   expect(await batchCount(hurried)).toBe(0);
 });
@@ -146,16 +147,16 @@ describe.each([
 
   test("a 2025 client's dropped connection loses nothing, and its repeat gets that batch", async () => {
     const [release, before, dropped] = [api.hold(), await batchCount(), new AbortController()];
-    const requestsLogged = app.logged.length;
     rpc(app.url, await app.token(), toolCall('run_ai_action', job), { signal: dropped.signal })
       .then((response) => response.text())
       .catch(() => {});
     await until(() => expect(api.requests).toHaveLength(1));
+    const linesBefore = app.logged.length;
     dropped.abort();
-    await until(() => expect(app.logged.length).toBeGreaterThan(requestsLogged));
-    await new Promise((resolve) => setTimeout(resolve, 100));
+    await until(() => expect(app.logged.slice(linesBefore).join('')).toContain('"path":"/mcp"'));
     release(good);
-    await until(async () => expect(await batchCount()).toBe(before + 1));
+    await until(async () => expect(await app.db.rows(sql`select 1 from runs where outcome is null`)).toHaveLength(0));
+    expect(await batchCount()).toBe(before + 1);
     const [saved] = (await mcp.call('list_proposal_batches')).batches;
     expect((await other.call('run_ai_action', job)).batchId).toBe(saved.batchId);
     expect(api.requests).toHaveLength(1);

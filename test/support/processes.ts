@@ -52,9 +52,12 @@ export async function listening(server) {
   return server.address().port;
 }
 
+let portsTried = 0;
+
+/** A port for a process to take later. It lies below those that the system hands out, in this worker's own range. */
 export async function freePort() {
+  const port = 10_000 + (process.pid % 200) * 100 + (portsTried++ % 100);
   const server = createServer();
-  const port = await listening(server);
-  await once(server.close(), 'close');
-  return port;
+  const free = await once(server.listen(port, '127.0.0.1'), 'listening').catch(() => false);
+  return free ? once(server.close(), 'close').then(() => port) : freePort();
 }

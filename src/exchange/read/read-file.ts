@@ -1,11 +1,14 @@
 import { fork } from 'node:child_process';
 import type { Readable } from 'node:stream';
+import pLimit from 'p-limit';
 import { Refusal } from '../../common/errors.ts';
 import { packagePath } from '../../common/package.ts';
 import type { ReaderReply } from './reader-process.ts';
 import { fileTooLarge, LIMITS, type ReadOptions, tooLarge, type Workbook } from './workbook.ts';
 
 const MOST_SECONDS = 120;
+/** Each reader may take the whole memory cap, and every look at a preview starts one. */
+const readers = pLimit(2);
 
 /** A stream's bytes, refused as soon as they pass the limit. */
 export async function readBytes(stream: Readable): Promise<Buffer> {
@@ -20,7 +23,10 @@ export async function readBytes(stream: Readable): Promise<Buffer> {
 }
 
 /** Parses a file in a process of its own under a memory cap, so that no file can stall or exhaust the server. */
-export function readWorkbook(bytes: Buffer, { fileName, encoding, delimiter }: ReadOptions): Promise<Workbook> {
+export const readWorkbook = (bytes: Buffer, options: ReadOptions): Promise<Workbook> =>
+  readers(readApart, bytes, options);
+
+function readApart(bytes: Buffer, { fileName, encoding, delimiter }: ReadOptions): Promise<Workbook> {
   return new Promise((resolve, reject) => {
     const reader = fork(packagePath('dist/exchange/read/reader-process.js'), {
       execArgv: [`--max-old-space-size=${LIMITS.memoryMb}`],

@@ -2,10 +2,10 @@ import type { ComponentChildren } from 'preact';
 import { createToken, listGrants, revokeGrant } from '../../identity/grants.ts';
 import { membershipIn, membershipsOf } from '../../identity/members.ts';
 import { noteAccountEvent, PASSWORD_PROVIDER, signInMethods } from '../../identity/people.ts';
-import { callAuth } from '../auth-bridge.ts';
+import { callAuth, whileSignedIn } from '../auth-bridge.ts';
 import { get, post, redirect } from '../route.ts';
 import { NewPassword } from '../sign-in/one-time-links.tsx';
-import { withPasswordLimits } from '../sign-in/sign-in.tsx';
+import { passwordAttempt } from '../sign-in/password-attempt.ts';
 import { FoldedForm, Form, Input, LinkButton, PostButton, Select, Submit } from '../ui/forms.tsx';
 import { Page } from '../ui/layout.tsx';
 import { Callout, Copyable, Section, Tag } from '../ui/parts.tsx';
@@ -94,7 +94,7 @@ async function newToken(visit: PersonVisit) {
   } = visit;
   const { projectId, role } = await membershipIn(db, person, form.get('project'));
   const grant = { userId: person.id, projectId, role, name: form.get('name'), scopes: form.get('scopes').split(',') };
-  const token = await createToken(db, person, grant, form.get('expires'));
+  const token = await whileSignedIn(visit, () => createToken(db, person, grant, form.get('expires')));
   return accountPage(
     visit,
     <Callout tone="good">
@@ -107,7 +107,7 @@ async function newToken(visit: PersonVisit) {
 async function changePassword(visit: PersonVisit) {
   const { services, person, form } = visit;
   const change = { currentPassword: form.get('current'), newPassword: form.get('password'), revokeOtherSessions: true };
-  await withPasswordLimits(visit, person.email, () => callAuth(visit, '/change-password', change));
+  await passwordAttempt(visit, person.email, () => callAuth(visit, '/change-password', change), { changesIt: true });
   await noteAccountEvent(services.db, person, 'account.password-changed');
   return redirect('/account', 'Your password is changed, and your other sessions are ended.');
 }

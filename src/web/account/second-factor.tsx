@@ -2,7 +2,7 @@ import { encode } from 'uqr';
 import { noteAccountEvent } from '../../identity/people.ts';
 import { callAuth } from '../auth-bridge.ts';
 import { get, post, redirect } from '../route.ts';
-import { withPasswordLimits } from '../sign-in/sign-in.tsx';
+import { passwordAttempt } from '../sign-in/password-attempt.ts';
 import { Form, Input, Submit } from '../ui/forms.tsx';
 import { Page } from '../ui/layout.tsx';
 import { Copyable } from '../ui/parts.tsx';
@@ -60,7 +60,7 @@ function enrolmentPage(enrolment?: { totpURI: string; backupCodes: string[] }) {
 async function toggle(visit: PersonVisit) {
   const { person, form, services } = visit;
   const call = <T,>(path: string) =>
-    withPasswordLimits(visit, person.email, () => callAuth<T>(visit, path, { password: form.get('password') }));
+    passwordAttempt(visit, person.email, () => callAuth<T>(visit, path, { password: form.get('password') }));
   if (!person.twoFactorEnabled) return enrolmentPage(await call('/two-factor/enable'));
   await call('/two-factor/disable');
   await noteAccountEvent(services.db, person, 'account.two-step-off');
@@ -69,7 +69,7 @@ async function toggle(visit: PersonVisit) {
 
 async function confirm(visit: PersonVisit) {
   const code = visit.form.get('code').replaceAll(' ', '');
-  await withPasswordLimits(visit, visit.person.email, () => callAuth(visit, '/two-factor/verify-totp', { code }));
+  await passwordAttempt(visit, visit.person.email, () => callAuth(visit, '/two-factor/verify-totp', { code }));
   await noteAccountEvent(visit.services.db, visit.person, 'account.two-step-on');
   return redirect('/account', `${TITLE} is on.`);
 }

@@ -8,7 +8,7 @@ import {
 } from '../../identity/company-sign-in.ts';
 import { joinAsNewPerson, openLink } from '../../identity/one-time-links.ts';
 import { noteAccountEvent } from '../../identity/people.ts';
-import { startSession } from '../auth-bridge.ts';
+import { startSession, whileSignedIn } from '../auth-bridge.ts';
 import { leaveCookie, takeCookie } from '../cookies.ts';
 import { localPath } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
@@ -54,7 +54,7 @@ async function comeBack(visit: Visit) {
   }
   if (person?.id !== errand.userId)
     throw new Refusal('forbidden', 'You were signed out meanwhile. Sign in and link the account again.');
-  await db.transaction(async () => {
+  await whileSignedIn(visit, async () => {
     await bindIdentity(db, person.id, identity);
     await noteAccountEvent(db, person, 'account.company-linked');
   });

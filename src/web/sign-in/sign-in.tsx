@@ -1,4 +1,4 @@
-import { fold, sha256 } from '../../common/text.ts';
+import { fold } from '../../common/text.ts';
 import { AUTH_PATH, SIGN_IN_PATH } from '../../identity/endpoints.ts';
 import { hasInstanceAdmin } from '../../identity/people.ts';
 import { callAuth } from '../auth-bridge.ts';
@@ -8,6 +8,7 @@ import { Form, Input, PostButton, Submit } from '../ui/forms.tsx';
 import { Dialog } from '../ui/layout.tsx';
 import { Callout } from '../ui/parts.tsx';
 import type { Visit } from '../visit.ts';
+import { passwordAttempt } from './password-attempt.ts';
 
 const CODE_PATH = `${SIGN_IN_PATH}/code`;
 
@@ -61,23 +62,9 @@ const codePage = (visit: Visit) => (
   </Dialog>
 );
 
-/** Runs something that tests a password, counting failures against the account and attempts against the address. */
-export async function withPasswordLimits<T>(
-  { services, req }: Visit,
-  email: string,
-  attempt: () => Promise<T>,
-): Promise<T> {
-  const account = sha256(fold(email));
-  await services.limits.signInByAddress.take(String(req.ip));
-  await services.limits.signInByAccount.take(account);
-  const result = await attempt();
-  await services.limits.signInByAccount.forget(account);
-  return result;
-}
-
 async function signIn(visit: Visit) {
   const [email, password] = [fold(visit.form.get('email')), visit.form.get('password')];
-  const result = await withPasswordLimits(visit, email, () =>
+  const result = await passwordAttempt(visit, email, () =>
     callAuth<{ twoFactorRedirect?: boolean }>(visit, '/sign-in/email', { email, password }),
   );
   return redirect(result.twoFactorRedirect ? withQuery(CODE_PATH, { next: nextPath(visit) }) : nextPath(visit));
