@@ -11,6 +11,8 @@ export interface Driver {
   beforeLocking?: SQL;
   /** Plain SQL outside any transaction, for libraries that bring their own. */
   query(text: string, params: unknown[]): Promise<unknown[]>;
+  /** Hears of each prepared statement, for a driver to which Drizzle does not pass that on. */
+  onPrepared?(text: string): void;
   /** Refreshes statistics and reclaims space, as far as the database does not do so itself. */
   tidy(): Promise<void>;
   close(): Promise<void>;
@@ -84,11 +86,16 @@ export class Database {
 }
 
 /** A statement built once per handle instead of once per call, for the hot paths. */
-export function prepared<Statement>(build: (orm: Orm) => Statement): (db: Database) => Statement {
+export function prepared<Statement extends { getQuery(): { sql: string } }>(
+  build: (orm: Orm) => Statement,
+): (db: Database) => Statement {
   const built = new WeakMap<Orm, Statement>();
-  return ({ orm }) => {
-    const statement = built.get(orm) ?? build(orm);
+  return ({ orm, driver }) => {
+    const known = built.get(orm);
+    if (known) return known;
+    const statement = build(orm);
     built.set(orm, statement);
+    driver.onPrepared?.(statement.getQuery().sql);
     return statement;
   };
 }

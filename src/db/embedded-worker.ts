@@ -3,8 +3,10 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { type Extension, PGlite, types } from '@electric-sql/pglite';
+import { preparedQueries } from './embedded-statements.ts';
 
-export type WorkerRequest = { text: string; params: unknown[]; rowMode?: 'array' | 'object' } | 'close';
+export type WorkerRequest =
+  { text: string; params: unknown[]; rowMode?: 'array' | 'object'; prepared: boolean } | 'close';
 export type WorkerReply = { rows: unknown[] } | { error: { message: string; code?: string; constraint?: string } };
 
 interface Emscripten {
@@ -65,10 +67,13 @@ const pg = await PGlite.create(directory, {
 const asText = (value: string) => value;
 const parsers = { [types.TIMESTAMP]: asText, [types.TIMESTAMPTZ]: asText, [types.DATE]: asText };
 
+const queries = { prepared: preparedQueries(pg), once: pg.query.bind(pg) };
+
 async function answer(request: WorkerRequest): Promise<WorkerReply> {
   try {
     if (request === 'close') return await pg.close().then(() => ({ rows: [] }));
-    const { rows } = await pg.query(request.text, request.params, { rowMode: request.rowMode, parsers });
+    const { text, params, rowMode, prepared } = request;
+    const { rows } = await queries[prepared ? 'prepared' : 'once'](text, params, { rowMode, parsers });
     return { rows };
   } catch (error) {
     const { message, code, constraint } = error as Error & { code?: string; constraint?: string };

@@ -45,8 +45,9 @@ export function openEmbedded(dataDir: string, onStopped: (reason: Refusal) => vo
       worker.postMessage(request);
       waiting.push({ resolve, reject });
     });
+  const prepared = new Set<string>();
   const query = (text: string, params: unknown[] = [], options?: { rowMode?: 'array' | 'object' }) =>
-    send({ text, params, rowMode: options?.rowMode });
+    send({ text, params, rowMode: options?.rowMode, prepared: prepared.has(text) });
 
   // There is one connection, so a transaction has it alone and everything else waits its turn.
   const inTurn = pLimit(1);
@@ -81,6 +82,7 @@ export function openEmbedded(dataDir: string, onStopped: (reason: Refusal) => vo
   return {
     orm: drizzle({ client: client as unknown as PGlite, casing: 'snake_case' }),
     query: async (text, params) => (await client.query(text, params)).rows,
+    onPrepared: (text) => void prepared.add(text),
     tidy,
     async close() {
       closing = true;
