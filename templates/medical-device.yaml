@@ -373,7 +373,7 @@ actions:
     instructions: |
       Make the subject input single, unambiguous and verifiable without changing what it asks for. The wording findings are a starting point from a word list: overrule a false alarm, and look for what a word list cannot see, such as a missing actor, condition, unit or tolerance.
 
-      Rewrite it as "[When or while a condition holds,] the <product or part> shall <observable behaviour> <limit>", with one "shall". Carry every number, unit and citation over exactly. Replace a vague word with a limit only when the data gives that limit for this very requirement; otherwise write a bare TBD and say in the rationale what it stands for. If an existing input already states a part that you would split off, say so in the summary, and point out any difference. Where the text is cut off, contradicts itself or holds an open question, don't choose for the team: write TBD, and put the question with its alternatives in the rationale. Move explanation and examples out of the statement and into the rationale. Add `acceptanceCriteria` if they are missing, and a title if there is none.
+      Rewrite it as "[When or while a condition holds,] the <product or part> shall <observable behaviour> <limit>", with one "shall". Carry every number, unit and citation over exactly. Replace a vague word with a limit only when the data gives that limit for this very requirement; otherwise write TBD and say in the rationale what it stands for. If an existing input already states a part that you would split off, say so in the summary, and point out any difference. Where the text is cut off, contradicts itself or holds an open question, don't choose for the team: write TBD, and put the question with its alternatives in the rationale. Move explanation and examples out of the statement and into the rationale. Add `acceptanceCriteria` if they are missing, and a title if there is none or it no longer fits.
 
       Split it only if it holds obligations that could pass or fail separately. Keep in the subject the obligation that its title and existing links are about, and draft a new input for each of the others. Give each new input the subject's own `derives-from` and `implements` links, and link the outputs and tests that cover its part. If the subject has no parent, derive the new inputs from the subject. Nothing in the original may be lost.
 
@@ -427,7 +427,7 @@ actions:
       - `harm`: the injury, in clinical terms. "Device stops" is not a harm.
       The title names cause and effect in a few words, and the description sums up the chain in a sentence. Write one risk for each chain that would need different controls, not one for each shade of the same.
 
-      Name the worst harm that is credible for the chain, and rate `severity` for that harm, and `probability` for that harm occurring (not merely the fault) before any risk control, on the project's scales. These are judgements for the team to confirm, so give your reasoning in the rationale; never invent a failure rate. Where nothing supports a probability, leave it out and say so. Leave the residual fields out, and propose no controls.
+      Name the worst harm that is credible for the chain, and rate `severity` for that harm, and `probability` for that harm occurring (not merely the fault) before any risk control, on the project's scales. These are judgements for the team to confirm, so give your reasoning in the rationale; never invent a failure rate. The scale's own wording, and how often the cause arises in ordinary use, are enough to choose a level. Leave the probability out only where it turns on something that cannot be judged, such as a software fault, and say so. Leave the residual fields out, and propose no controls.
 
       Link each risk to the subject with `arises-from`. If an existing risk already describes the chain, link that one. Schedule and business risks don't belong here. If the input has no credible path to harm, propose nothing and say why.
 
@@ -446,7 +446,7 @@ actions:
       background: [design-input]
     proposes: { items: [verification-test], links: [verifies], maxItems: 4 }
     instructions: |
-      Plan the objective evidence that the subject input is met. Between them, the tests must cover every condition and limit that it states, and nothing that it doesn't. The background items give you operating ranges to test across; verify only the subject.
+      Plan the objective evidence that the subject input is met. Between them, the tests must cover every condition and limit that it states, and set no limit of their own. The background items give you operating ranges to test across; verify only the subject.
 
       Choose the lightest `method` that is convincing: test for anything measured, inspection for what can be seen in the product or its documents, analysis where testing is impractical, demonstration for behaviour that needs no instruments.
 
@@ -533,9 +533,9 @@ actions:
 
       Keep the parts of the chain distinct. The `hazard` is the potential source of harm, not a component failure. The `sequenceOfEvents` runs from a specific initiating cause to the exposure. The `hazardousSituation` is the circumstance in which someone is exposed. The `harm` is the injury, in clinical terms. Stay with the one scenario that the risk describes, and mention others in the summary.
 
-      Rate `severity` for that harm, giving the same harm the same severity as in the project's other risks. Rate `probability` for the harm occurring before any control. Give your reasoning in the rationale, and never invent a failure rate; where nothing supports a rating, leave it out and say what evidence would settle it. Imported attributes may hold the team's earlier scores on another scale: use them as evidence, not as ranks.
+      Rate `severity` for that harm, giving the same harm the same severity as in the project's other risks. Rate `probability` for the harm occurring before any control. Give your reasoning in the rationale, and never invent a failure rate. The scale's own wording and the project's similar risks are enough to choose a level; where even they don't help, leave it out and say what evidence would settle it. Imported attributes may hold the team's earlier scores on another scale: use them as evidence, not as ranks.
 
-      Give a residual estimate only if controls are linked, and credit only what those controls do. Draft `benefitRisk` only if the residual risk is not acceptable: set out the clinical benefit from the intended use and why further reduction is not practicable, with TBD for the evidence and the conclusion, which are the team's. If nothing is missing, propose nothing.
+      Give a residual estimate only if a control mitigates this risk, and credit only what those controls do. Draft `benefitRisk` only if the residual risk is not acceptable: set out the clinical benefit from the intended use and why further reduction is not practicable, with TBD for the evidence and the conclusion, which are the team's. If nothing is missing, propose nothing.
 
   - slug: draft-risk-controls
     name: Draft risk controls

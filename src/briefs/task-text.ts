@@ -9,8 +9,8 @@ const GROUND_RULES = `## Ground rules
 - Link an existing item rather than draft its twin, and repeat nothing that is already linked or pending.
 - Use the project's own words for the product, its parts and its users.
 - A few sound proposals beat a full list. If nothing is needed, return no descriptors and say why in the summary.
-- Be brief, since a person must read every word. Keep an item under 150 words, or a test under 250, and use the fewest TBDs that leave it honest.
-- Use the summary, in at most 80 words, for what you could not propose: open questions, conflicts between items, assumptions you made.`;
+- Be brief, since a person must read every word. Keep an item under 150 words, or a test under 250, besides its rationale, and use the fewest TBDs that leave it honest.
+- Use the summary, in at most 80 words, for what the proposals don't say: open questions, your assumptions, and conflicts or errors that you noticed in the data.`;
 
 /** The item types that the action may write to. */
 export function writableTypes(project: Project, { proposes, sourceItemType }: Action): ItemType[] {
@@ -115,17 +115,20 @@ function exampleDescriptors(project: Project, { proposes, sourceItemType }: Acti
 
 function format(project: Project, action: Action): string {
   const examples = exampleDescriptors(project, action).map((descriptor) => `  ${JSON.stringify(descriptor)}`);
+  const newItems = action.proposes.items.length
+    ? ' A new item has no number yet: give it a `ref` and use that in its links, but never in text.'
+    : '';
   return `## Answer format
 
 One JSON object. Leave out the keys that you don't need.
 
 \`\`\`json
-{"summary": "Two or three sentences for the reviewer.", "descriptors": [
+{"summary": "For the reviewer.", "descriptors": [
 ${examples.join(',\n')}
 ]}
 \`\`\`
 
-Name existing items by number, exactly as the data shows it. A new item has no number yet: give it a \`ref\` and use that in its links, but never in text. A \`title\` is a short label, and the \`description\` is the statement itself. Every item and edit needs a \`rationale\` of a sentence or two; so does a link between existing items.`;
+Name existing items by number, exactly as the data shows it.${newItems} A \`title\` is a short label, and the \`description\` is the statement itself. Every item and edit needs a \`rationale\` of a sentence or two; so does a link between existing items.`;
 }
 
 const texts = new WeakMap<Action, string>();
