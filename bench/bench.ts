@@ -27,6 +27,13 @@ const cleanups = [() => rmSync(scratch, { recursive: true })];
 const keep = (resource, stop = resource.stop) => cleanups.push(stop) && resource;
 const api = await startMessagesApi();
 
+async function serve(env) {
+  const server = keep(await serveProcess(env));
+  // The request log stays on, but is not kept.
+  server.child.stderr.removeAllListeners('data').resume();
+  return server;
+}
+
 async function load(env, key, content) {
   const file = join(scratch, `${key}.csv`);
   writeFileSync(file, content);
@@ -147,7 +154,10 @@ async function extremes({ site, env }) {
   ]);
 }
 
-async function soak({ server, large }, minutes) {
+/** A server of its own, which holds only the large project. */
+async function soak({ env, site, projects }, minutes) {
+  const server = await serve(env);
+  const large = operationsOn({ ...site, url: server.url }, projects[1]);
   const samples = [];
   for (let minute = 0; minute < minutes; minute++) {
     const seen = [];
@@ -160,6 +170,7 @@ async function soak({ server, large }, minutes) {
     samples.map((_, minute) => `${minute + 1}`),
     [samples],
   );
+  await server.stop();
 }
 
 async function commands({ env, projects }) {
@@ -196,9 +207,7 @@ async function benchmark(kind, pattern) {
   const projects = [];
   for (const size of SIZES) projects.push({ ...(await load(env, `p${size}`, generateProject(size, size))), size });
 
-  const server = keep(await serveProcess(env));
-  // The request log stays on, but is not kept.
-  server.child.stderr.removeAllListeners('data').resume();
+  const server = await serve(env);
   const root = visitor(server.url);
   await root.setUp(server);
   const site = { url: server.url, cookie: [...root.cookies.values()].join('; ') };
@@ -210,12 +219,12 @@ async function benchmark(kind, pattern) {
     [first.map(({ ms }) => ms)],
   );
 
-  const context = { env, server, site, projects, small, large, pattern };
+  const context = { env, site, projects, small, large, pattern };
   for (const part of [calls, sizes, runs]) if (wanted(part.name)) await part(context);
-  table('Memory with both projects loaded', ['MB'], [[residentMb(server.child.pid)]]);
-  if (options.soak) await soak(context, Number(options.soak));
+  table('Memory with both projects loaded, after all that', ['MB'], [[residentMb(server.child.pid)]]);
   if (wanted('extremes')) await extremes(context);
   await server.stop();
+  if (options.soak) await soak(context, Number(options.soak));
   if (wanted('commands')) await commands(context);
 }
 

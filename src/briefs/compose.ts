@@ -34,6 +34,13 @@ const OMISSIONS_BYTES = 900;
 
 const plain = (lines: string[]): Entry[] => lines.map((text) => ({ full: () => ({ text }) }));
 
+/** With `Object.fromEntries`, V8 would make and then collect a hidden class for every id. */
+function byId<T>(entries: [id: string, value: T][]): Record<string, T> {
+  const record: Record<string, T> = Object.create(null);
+  for (const [id, value] of entries) record[id] = value;
+  return record;
+}
+
 export function compose({ id, graph, action, subject, precedents, changes }: Material): Composed {
   const { project } = graph;
   const task = taskText(project, action);
@@ -119,8 +126,8 @@ export function compose({ id, graph, action, subject, precedents, changes }: Mat
     text: opening + sourceText + history + closing + leftOut + handBack(id),
     sourceStart: opening.length,
     sourceEnd: opening.length + sourceText.length,
-    shown: Object.fromEntries(items.map(({ item }) => [item.id, item.revision])),
-    shortened: Object.fromEntries(cut.map(({ item, shortened }) => [item.id, shortened])),
+    shown: byId(items.map(({ item }) => [item.id, item.revision])),
+    shortened: byId(cut.map(({ item, shortened }) => [item.id, shortened])),
     candidates: unlinked.map((item) => item.number),
     omitted,
   };

@@ -52,11 +52,15 @@ function widened(graph: Graph, own: Vector, groups: Match[][]): Vector {
  * against it is learnt from the candidates themselves: some teams give an input one parent, and others share them.
  */
 function byUse(graph: Graph, matches: Match[], subjectType: string): Match[] {
+  // Most links cannot lead to such an item, and their other ends need not be looked up.
+  const mayServe = graph.project.model.linkTypes
+    .filter((type) => type.general || [...type.from, ...type.to].includes(subjectType))
+    .map(({ slug }) => slug);
   const uses = matches.map(
     ({ item }) =>
       linksOf(graph, item.id)
         .slice(0, 50)
-        .filter((link) => otherEnd(graph, link, item.id).type === subjectType).length,
+        .filter((link) => mayServe.includes(link.type) && otherEnd(graph, link, item.id).type === subjectType).length,
   );
   const total = uses.reduce((sum, each) => sum + each, 0);
   const [taken, takenOnce] = [uses.filter(Boolean).length, uses.filter((each) => each === 1).length];

@@ -174,7 +174,7 @@ export class Graph implements GraphView {
   }
 
   get index(): RelevanceIndex {
-    if (!this.#index || this.#index.mostlyStale) this.#index = new RelevanceIndex(this.items());
+    if (!this.#index || this.#index.mostlyStale) this.#index = new RelevanceIndex([...this.items()]);
     return this.#index;
   }
 

@@ -21,6 +21,7 @@ const pack = (id: number, count: number) => (id << COUNT_BITS) | Math.min(count,
 const LOG_COUNT = Float64Array.from({ length: MAX_COUNT + 1 }, (_, count) => (count ? 1 + Math.log(count) : 0));
 const weightOf = (entry: number) => LOG_COUNT[entry & MAX_COUNT] as number;
 
+const USUAL_TERMS = 25;
 const PREFIX_WEIGHT = 0.5;
 const SEARCH_ONLY_WEIGHT = 0.5;
 const MAX_QUERY_WORDS = 30;
@@ -40,7 +41,7 @@ export class RelevanceIndex {
 
   // By slot.
   readonly #items: Item[] = [];
-  readonly #terms = new IntLists();
+  readonly #terms: IntLists;
   /** One over the length of the item's vector, or zero once the slot is retired. */
   #scale = new Float64Array(0);
 
@@ -51,7 +52,9 @@ export class RelevanceIndex {
   /** The vector that items are being compared with. All zero between uses. */
   #query = new Float64Array(0);
 
-  constructor(items: Iterable<Item>) {
+  constructor(items: Item[]) {
+    this.#terms = new IntLists(items.length, items.length * USUAL_TERMS);
+    this.#scale = withRoom(this.#scale, items.length);
     for (const item of items) this.#enter(item);
     // Counting first gives every list of postings just the room that it needs.
     const sizes = new Map<string, Int32Array>();
@@ -60,7 +63,14 @@ export class RelevanceIndex {
       sizes.set(type, size);
       for (const entry of this.#entriesOf(slot)) (size[entry >> COUNT_BITS] as number)++;
     });
-    for (const [type, size] of sizes) size.forEach((count, term) => void this.#postingsOf(type).reserve(term, count));
+    for (const [type, size] of sizes) {
+      const postings = new IntLists(
+        size.length,
+        size.reduce((sum, count) => sum + count, 0),
+      );
+      size.forEach((count, term) => void postings.reserve(term, count));
+      this.#postings.set(type, postings);
+    }
     for (const slot of this.#items.keys()) this.#post(slot);
   }
 
@@ -215,7 +225,7 @@ export class RelevanceIndex {
         for (const lists of postings) this.#nominate(lists, term, weight);
       }
       return this.#leaders(Math.ceil(limit * 1.5) + 4)
-        .map((slot) => this.#matched(slot, rarest))
+        .slots.map((slot) => this.#matched(slot, rarest))
         .sort(byScore)
         .slice(0, limit);
     });
@@ -260,8 +270,9 @@ export class RelevanceIndex {
         return best && score + best;
       });
     }
-    const rows = this.#leaders(limit).map((slot) => ({ item: this.#items[slot] as Item, score: board.scoreOf(slot) }));
-    return { rows: rows.sort(byScore), total: board.size };
+    const { slots, total } = this.#leaders(limit);
+    const rows = slots.map((slot) => ({ item: this.#items[slot] as Item, score: board.scoreOf(slot) }));
+    return { rows: rows.sort(byScore), total };
   }
 
   #find(postings: IntLists, term: number, weight: number): void {
@@ -274,13 +285,11 @@ export class RelevanceIndex {
   }
 
   /** The `limit` best slots on the board for their length, in no order. Numbers settle a tie for the last place. */
-  #leaders(limit: number): number[] {
+  #leaders(limit: number): { slots: number[]; total: number } {
     const [board, items] = [this.#board, this.#items];
-    board.scale(this.#scale);
-    const slots = board.leaders(limit);
-    if (slots.length <= limit) return slots;
-    return slots
-      .sort((a, b) => board.scoreOf(b) - board.scoreOf(a) || byNumber(items[a] as Item, items[b] as Item))
-      .slice(0, limit);
+    const { slots, total } = board.leaders(this.#scale, limit);
+    if (slots.length > limit)
+      slots.sort((a, b) => board.scoreOf(b) - board.scoreOf(a) || byNumber(items[a] as Item, items[b] as Item));
+    return { slots: slots.slice(0, limit), total };
   }
 }

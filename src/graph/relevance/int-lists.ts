@@ -12,10 +12,16 @@ export function withRoom<Cells extends Int32Array | Float64Array>(array: Cells, 
  */
 export class IntLists {
   /** List `n` lies from `start(n)` up to `end(n)`. */
-  values = new Int32Array(0);
+  values: Int32Array;
   /** Three cells to a list: where it starts, where it ends and where its room ends. */
-  #bounds = new Int32Array(0);
+  #bounds: Int32Array;
   #used = 0;
+
+  /** Sizes that are known, or guessed generously, spare the copies that growing leaves behind. */
+  constructor(lists = 0, values = 0) {
+    this.#bounds = withRoom(new Int32Array(), 3 * lists);
+    this.values = withRoom(new Int32Array(), values);
+  }
 
   start(list: number): number {
     return this.#bounds[3 * list] ?? 0;

@@ -37,26 +37,26 @@ export class Scoreboard {
     }
   }
 
-  /** Multiplies each score by its slot's factor. Zero takes it off the board. */
-  scale(factors: Float64Array): void {
-    this.rescore((slot, score) => score * (factors[slot] as number));
-  }
-
-  /** The slots with the `limit` highest scores and any that tie with them, in no order. */
-  leaders(limit: number): number[] {
+  /**
+   * The slots with the `limit` highest scores and any that tie with them, in no order, and how many score at all. Each
+   * score is first multiplied by its slot's factor, and the leaders keep that product.
+   */
+  leaders(factors: Float64Array, limit: number): { slots: number[]; total: number } {
     const [slots, scores, highest] = [this.#slots, this.#scores, this.#highest];
     const contenders: number[] = [];
-    let floor = 0;
+    let [floor, total] = [Number.MIN_VALUE, 0];
     highest.clear();
     for (let at = 0; at < this.size; at++) {
       const slot = slots[at] as number;
-      const score = scores[slot] as number;
+      const score = (scores[slot] as number) * (factors[slot] as number);
+      if (score > 0) total++;
       if (score < floor) continue;
+      scores[slot] = score;
       contenders.push(slot);
       highest.push(slot, score);
       if (highest.length > limit) highest.pop();
       if (highest.length === limit) floor = highest.peekValue() as number;
     }
-    return contenders.filter((slot) => (scores[slot] as number) >= floor);
+    return { slots: contenders.filter((slot) => (scores[slot] as number) >= floor), total };
   }
 }
