@@ -1,3 +1,4 @@
+import { addTo } from '../common/lists.ts';
 import type { Graph } from '../graph/graph.ts';
 import { type Item, isSuspect, type Link, linksOf, otherEnd } from '../graph/item.ts';
 import { byNumber } from '../graph/number-order.ts';
@@ -29,7 +30,7 @@ export function neighboursOf(graph: Graph, subject: Item, paths: Step[][]): { ne
     const neighbour = { item, links: [link] };
     all.set(item.id, neighbour);
     const group = `${isSuspect(graph, link) ? 0 : 1} ${link.fromId === subject.id ? 0 : 1} ${link.type}`;
-    if (!groups.get(group)?.push(neighbour)) groups.set(group, [neighbour]);
+    addTo(groups, group, neighbour);
   }
   const direct = [...groups]
     .sort(([a], [b]) => (a < b ? -1 : 1))

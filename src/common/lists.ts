@@ -4,3 +4,7 @@ export function appended<T>(list: T[], value: T): T[] {
   list.push(value);
   return list;
 }
+
+export function addTo<Key, T>(groups: Map<Key, T[]>, key: Key, value: T): void {
+  if (!groups.get(key)?.push(value)) groups.set(key, [value]);
+}

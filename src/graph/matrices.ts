@@ -1,3 +1,4 @@
+import { addTo } from '../common/lists.ts';
 import { type Estimate, estimateOf, type Stage } from '../projects/risk.ts';
 import type { Graph } from './graph.ts';
 import { type Item, isSuspect } from './item.ts';
@@ -38,7 +39,7 @@ function computeRiskMatrix(graph: Graph): RiskMatrix {
   const { risk } = graph.project.model;
   const matrix: RiskMatrix = { initial: new Map(), residual: new Map(), unestimated: [] };
   const place = (stage: Stage, item: Item, estimate?: Estimate) => {
-    if (estimate && !matrix[stage].get(cellKey(estimate))?.push(item)) matrix[stage].set(cellKey(estimate), [item]);
+    if (estimate) addTo(matrix[stage], cellKey(estimate), item);
   };
   for (const item of risk ? graph.inOrder(risk.type) : []) {
     const initial = estimateOf(risk, item, 'initial');

@@ -93,6 +93,19 @@ describe('importing again', () => {
     expect((await item('S-1')).description).toBe('Shall S-1');
   });
 
+  test('rows with one title keep their items when a row is inserted, or a column changes throughout', async () => {
+    const table = (month, ...owners) =>
+      ['Title,Owner,Exported', ...owners.map((owner) => `Inspect,${owner},${month}`)].join('\n');
+    const { again, item } = await imported(table('May', 'Lab', 'Plant'), INPUTS);
+    expect((await again(table('June', 'Plant', 'Lab'), INPUTS)).items.updated).toBe(2);
+    expect((await again(table('June', '', 'Lab', 'Plant'), INPUTS)).items).toEqual({
+      created: 1,
+      updated: 0,
+      unchanged: 2,
+    });
+    expect((await item('DI-001')).extra).toEqual({ Owner: 'Lab', Exported: 'June' });
+  });
+
   test('a header in other letter case is the same attribute', async () => {
     const { again, item } = await imported('ID,Title,Owner,Category\nA,a,Lab,Electrical', INPUTS);
     await again('ID,Title,owner,category\nA,a,Plant,safety', INPUTS);

@@ -59,6 +59,15 @@ test.each([
   ],
   ['Residual risk report,Draft\nID,Hazard,Severity\nA,Air,minor', { severity: 'minor' }],
   ['ID,Hazard,Estimate,\n,,S,O\nA,Air,5,2', { severity: 'catastrophic', probability: 'remote' }],
+  [
+    'RMF-1,Hazards and residual risk,\nID,Hazard,Severity,Probability\nA,Air,minor,remote',
+    { severity: 'minor', probability: 'remote' },
+  ],
+  [
+    ',,,After mitigation\nID,Hazard,Severity,Severity\nA,Air,serious,minor',
+    { severity: 'serious', residualSeverity: 'minor' },
+  ],
+  ['ID,Hazard,"Severity (1 = no injury, 5 = death)",Detection time (s)\nA,Air,5,8', { severity: 'catastrophic' }],
   ['ID,Hazard,S,Severity\nA,Air,5,minor', { severity: 'minor' }],
   ['ID,Hazard,Probability (P1),Overall probability\nA,Air,frequent,remote', { probability: 'remote' }],
   ['ID,Hazard,"Severity (1=catastrophic, 5=negligible)"\nA,Air,5', {}],
@@ -84,6 +93,9 @@ test('risks of one hazard without ids are told apart by what they say, not by th
   const counts = async (...rows) => Object.values((await again(table(...rows), RISKS)).items);
   expect(await counts(leak)).toEqual([0, 0, 1]);
   expect(await counts('Air,Priming,Headache,minor', leak.replace('minor', 'serious'), bag)).toEqual([1, 1, 1]);
+  expect((await again(table(bag.replace('Embolism', 'Embolus')), { ...RISKS, dryRun: true })).warnings.join()).toMatch(
+    /added as new, beside RI-001/,
+  );
   await expect(counts('Air,Open clamp,Embolism,minor')).rejects.toThrow(/a new item or a change to RI-001.*--key/);
   expect([await item('RI-001'), await item('RI-002')]).toMatchObject([
     { revision: 1 },
@@ -91,8 +103,8 @@ test('risks of one hazard without ids are told apart by what they say, not by th
   ]);
 });
 
-test('a title that was taken from the hazard follows it', async () => {
-  const { again, item } = await imported('ID,Hazard\nA,Air', RISKS);
+test('a title is taken from the hazard wherever its column is, and follows it', async () => {
+  const { again, item } = await imported('ID,Harm,Description of harm,Hazard\nA,Embolism,Blocked vessel,Air', RISKS);
   await again('ID,Hazard\nA,Air in the line', RISKS);
   expect((await item('A')).title).toBe('Air in the line');
 });

@@ -126,9 +126,15 @@ describe('a list of tests', () => {
     expect(await links('T-1')).toEqual(['T-1 verifies R-1', 'T-1 verifies R-2']);
   });
 
+  test('that only counts its rows does not take the ids of the requirements', async () => {
+    expect(await (await imported('No.,SRS ID,Title\n1,R-1,Clamp', { type: 'verification-test' })).numbers()).toEqual([
+      '1',
+    ]);
+  });
+
   test.each([
     ['R-1: One', ['R-1'], []],
-    ['R-1 - One', ['R-1'], []],
+    ['R-1 - 24 hours from 1 to 10 mL', ['R-1'], []],
     ['[R-1] [R-2].', ['R-1', 'R-2'], []],
     ['R-1 R-9', ['R-1'], [/"R-9".*no such item/]],
     ...['R-1 thru R-2', 'R-1..R-2', 'R-1 … R-2', 'R-1 to R-2 (alarms)'].map((cell) => [cell, [], [/is a range/]]),

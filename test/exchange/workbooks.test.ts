@@ -21,6 +21,14 @@ describe('a workbook is read as it is shown', () => {
     ]);
   });
 
+  test('a number that its format cannot show is kept as it is stored', async () => {
+    const rows = [
+      ['ID', 'Title', 'Limit'],
+      ['A', 'a', { value: 12.5, type: Number, format: '0 "a" [b' }],
+    ];
+    expect((await (await imported(await workbook({ Risks: rows }), XLSX)).item('A')).extra).toEqual({ Limit: '12.5' });
+  });
+
   test('a sheet named for a type keeps it despite --type, and a numbered change log is no table', async () => {
     const book = await workbook({
       'User needs': [
@@ -97,8 +105,36 @@ describe('a workbook is read as it is shown', () => {
     expect(await item('T-1')).toMatchObject({ title: 'Alarm', fields: { steps: 'Clamp\nRelease' } });
   });
 
+  test('a merged cell of links joins no rows, and a merged id over two estimates is refused', async () => {
+    const merged = { value: 'R-1', rowSpan: 2 };
+    const tests = [
+      ['Requirement ID', 'Test ID', 'Title'],
+      [merged, 'T-1', 'a'],
+      [null, 'T-2', 'b'],
+    ];
+    expect(await (await imported(await workbook({ 'Verification tests': tests }), XLSX)).numbers()).toEqual([
+      'T-1',
+      'T-2',
+    ]);
+    const risks = [
+      ['ID', 'Hazard', 'Severity'],
+      [merged, 'Air', 'minor'],
+      [null, 'Air', 'critical'],
+    ];
+    await expect(imported(await workbook({ Risks: risks }), XLSX)).rejects.toThrow(
+      /row 3 shares its id cell.*another "Severity"/,
+    );
+  });
+
   test('a sheet is front matter only if its whole name says so', async () => {
-    const names = ['Alarm history', 'Battery cover', 'Instructions for use', '1. Revision History', 'References'];
+    const names = [
+      'Alarm history',
+      'Battery cover',
+      'Instructions for use',
+      '1. Revision History',
+      'Summary of changes',
+      'References',
+    ];
     const sheets = names.map((name, at) => [
       name,
       [

@@ -3,7 +3,7 @@ import { Refusal } from '../../common/errors.ts';
 import { quote } from '../../common/text.ts';
 import type { Sheet } from '../read/workbook.ts';
 import { type HeaderRow, rolesOf } from './header-row.ts';
-import { GUESSED, ID_OF_SOMETHING, itemTableRole, type Role, targetOf } from './headers.ts';
+import { GUESSED, ID_OF_SOMETHING, type Role, targetOf } from './headers.ts';
 import { sameName } from './options.ts';
 import {
   CONTINUED,
@@ -48,25 +48,6 @@ function settleRivals(sheet: Sheet, columns: Column[], rows: Row[]): void {
   }
 }
 
-/** A "No." that only counts the rows changes when one is inserted, so an "SRS ID" beside it is the real id. */
-function preferStableId({ graph, options }: Reading, table: Pick<Table, 'columns' | 'rows'>): void {
-  const counter = columnFor(table, 'number');
-  if (!counter || !/^(no|nr|#)\.?$/i.test(counter.header) || (counter.role as { rank: number }).rank < 0) return;
-  if (!table.rows.every(({ cells }, at) => Number(counter.read(cells)) === at + 1)) return;
-  const rival = table.columns.find(({ header, role, read }) => {
-    if (role.kind !== 'link' || role.sure || itemTableRole(graph.project, header).kind !== 'number') return false;
-    const ids = table.rows.map(({ cells }) => read(cells));
-    // Ids of items that did not come from such a table are links.
-    const isOwn = (id: string) => {
-      const item = graph.numbered((options.prefix ?? '') + id);
-      return /^[^\s,;]+$/.test(id) && (!item || Object.hasOwn(item.extra, counter.header));
-    };
-    return new Set(ids).size === ids.length && ids.every(isOwn);
-  });
-  if (!rival) return;
-  [rival.role, counter.role] = [counter.role, { kind: 'extra', name: counter.header, asked: false }];
-}
-
 /** Where ReqIF names no attribute as the text, the one that holds the most is the description. */
 function chooseText({ warn }: Reading, table: Pick<Table, 'sheet' | 'columns' | 'rows'>): void {
   const size = ({ read }: Column) => table.rows.reduce((sum, { cells }) => sum + read(cells).length, 0);
@@ -85,9 +66,29 @@ function chooseText({ warn }: Reading, table: Pick<Table, 'sheet' | 'columns' | 
   );
 }
 
-function rowsUnder({ warn }: Reading, { sheet, index, headers, roles }: HeaderRow): Row[] {
+/** Adds a row that shares its id cell with the one above to that one. Two estimates would be two risks, so they are refused. */
+function joinRows({ project, warn }: Reading, header: HeaderRow, above: Row, { place, cells }: Row, at: number): void {
+  const fields = project.model.itemTypes.flatMap((type) => type.fields);
+  above.cells = Array.from({ length: Math.max(cells.length, above.cells.length) }, (_, column) => {
+    const [upper = '', lower = '', role] = [above.cells[column], cells[column], header.roles[column]];
+    if (!upper.trim() || !lower.trim() || header.sheet.merged?.get(column)?.has(at))
+      return upper.trim() ? upper : lower;
+    if (role?.kind !== 'field' || !fields.some((field) => field.key === role.key && project.choicesOf(field)))
+      return `${upper}\n${lower}`;
+    if (sameName(upper, lower)) return upper;
+    throw new Refusal(
+      'invalid_file',
+      `${place} shares its id cell with the row above, but has another ${quote(header.headers[column] ?? '')}. Give each row an id of its own, or keep the merged column with --map 'Column=extra' and let Tracegate number the rows.`,
+    );
+  });
+  warn(`${place} shares its id cell with the row above, so its cells were added to that row's.`);
+}
+
+function rowsUnder(reading: Reading, header: HeaderRow): Row[] {
+  const { sheet, index, headers, roles } = header;
   const rows: Row[] = [];
-  const idAt = roles.findIndex(({ kind }) => kind === 'number');
+  const idRanks = roles.map((role) => (role.kind === 'number' ? role.rank : Number.POSITIVE_INFINITY));
+  const idAt = roles.findIndex((role) => role.kind === 'number' && role.rank === Math.min(...idRanks));
   for (let at = index + 1; at < sheet.rows.length; at++) {
     const cells = sheet.rows[at] as string[];
     const object = sheet.objects?.[at - 1];
@@ -105,20 +106,14 @@ function rowsUnder({ warn }: Reading, { sheet, index, headers, roles }: HeaderRo
       );
     }
     const previous = rows.at(-1);
-    if (headers.length > 1 && headers.every(echoes)) warn(`${place} repeats the header and was skipped.`);
+    if (headers.length > 1 && headers.every(echoes)) reading.warn(`${place} repeats the header and was skipped.`);
     else if (idAt >= 0 && echoes(headers[idAt], idAt)) {
       throw new Refusal(
         'invalid_file',
         `${place} begins a second table with other columns. Give each table its own sheet or file.`,
       );
-    } else if (previous && sheet.merged?.get(idAt)?.has(at)) {
-      previous.cells = Array.from({ length: Math.max(cells.length, previous.cells.length) }, (_, column) =>
-        [previous.cells[column], sheet.merged?.get(column)?.has(at) ? '' : cells[column]]
-          .filter((cell) => cell?.trim())
-          .join('\n'),
-      );
-      warn(`${place} shares its id cell with the row above, so its cells were added to that row's.`);
-    } else rows.push({ place, cells, object });
+    } else if (previous && sheet.merged?.get(idAt)?.has(at)) joinRows(reading, header, previous, { place, cells }, at);
+    else rows.push({ place, cells, object });
   }
   return rows;
 }
@@ -151,7 +146,6 @@ export function toTable(reading: Reading, header: HeaderRow): Table {
     return [{ header, role, read: map ? (cells) => map(raw(cells)) : raw }];
   });
   settleRivals(sheet, columns, rows);
-  preferStableId(reading, { columns, rows });
   if (sheet.objects) chooseText(reading, { sheet, columns, rows });
   return { sheet, holds, type, columns, rows };
 }

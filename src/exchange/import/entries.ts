@@ -1,15 +1,16 @@
 // Turns a table's rows into the items and links that they describe.
+
 import { Refusal } from '../../common/errors.ts';
+import { addTo } from '../../common/lists.ts';
 import { fold, listed, plural, quote } from '../../common/text.ts';
 import type { Edit } from '../../graph/content.ts';
 import type { Item, Origin } from '../../graph/item.ts';
 import type { ItemType } from '../../projects/template-schema.ts';
 import type { Role } from './headers.ts';
-import { borrowedTitle } from './matching.ts';
 import { sameName } from './options.ts';
 import { checkRolesAgainstValues } from './roles-by-values.ts';
 import { convertScales } from './scales.ts';
-import { type Column, columnFor, inSheet, isYes, type Reading, type Row, type Table } from './table.ts';
+import { borrowedTitle, type Column, columnFor, inSheet, isYes, type Reading, type Row, type Table } from './table.ts';
 
 export interface ItemEntry {
   place: string;
@@ -84,26 +85,30 @@ export function itemEntries(
     );
   }
   const numberColumn = columnFor(table, 'number');
-  // A hazard analysis may have no title at all. Its first text field then names a new item.
-  const namer =
-    columnFor(table, 'title') || columnFor(table, 'description')
-      ? undefined
-      : table.columns.find((column) => [fieldOf(column)].some((field) => field && !project.choicesOf(field)));
   const numberOf = ({ cells }: Row) => numberColumn?.read(cells) && (options.prefix ?? '') + numberColumn.read(cells);
   const itemOf = (row: Row) => graph.numbered(numberOf(row) ?? '');
   const texts = table.columns.filter(({ role }) => role.kind === 'title' || role.kind === 'description');
   const hasText = ({ cells }: Row) => texts.some(({ read }) => read(cells));
 
+  // A hazard analysis may have no title at all. The first of the type's text fields then lends one.
+  const lenders = (texts.length ? [] : project.model.itemTypes.flatMap((type) => type.fields))
+    .filter((field) => !project.choicesOf(field))
+    .flatMap((field) =>
+      table.columns.filter((column) => fieldOf(column) === field).map(({ read }) => ({ field, read })),
+    );
+  const lentTo = ({ cells }: Row) => lenders.map(({ read }) => read(cells)).find(Boolean);
+
   /** A borrowed title follows its field, until someone gives the item a title of its own. */
-  function titleFor({ cells, object }: Row, existing?: Item): string | undefined {
-    const borrowed = borrowedTitle(namer?.read(cells) ?? '');
-    if (!existing) return object?.identifier ?? borrowed;
-    const lent = namer && existing.fields[fieldOf(namer)?.key ?? ''];
-    return lent && existing.title === borrowedTitle(lent) ? borrowed : undefined;
+  function titleFor(row: Row, existing?: Item): string {
+    if (!existing) return row.object?.identifier ?? borrowedTitle(lentTo(row) ?? '');
+    const lender = lenders.find(
+      ({ field }) => existing.title && existing.title === borrowedTitle(existing.fields[field.key] ?? ''),
+    );
+    return borrowedTitle(lender?.read(row.cells) ?? '');
   }
 
   const rows = table.rows.filter((row) => {
-    if (hasText(row) || itemOf(row) || keyColumn || row.object || namer?.read(row.cells)) return true;
+    if (hasText(row) || itemOf(row) || keyColumn || row.object || lentTo(row)) return true;
     const unknown = numberOf(row) ? `, and ${quote(numberOf(row) ?? '')} is not an existing item` : '';
     warn(`${row.place} was skipped: it has no title or description${unknown}.`);
     return false;
@@ -138,7 +143,7 @@ export function itemEntries(
         const fitting = field && value ? project.fieldValue(field, value) : undefined;
         if (field) fields.set(field.key, fitting ?? null);
         if (!extra.get(header)) extra.set(header, fitting ? null : value);
-        if (value && !fitting && !misfits.get(column)?.push({ place, value })) misfits.set(column, [{ place, value }]);
+        if (value && !fitting) addTo(misfits, column, { place, value });
       }
     }
     if (fallbackTitle) edit.title = fallbackTitle;

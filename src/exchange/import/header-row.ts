@@ -50,13 +50,14 @@ const RESIDUAL_GROUP = /\b(residual|(after|post)[- ]?(risk )?(control|mitigation
 
 /** An FMEA often has "Severity" twice, under "Before mitigation" and "After mitigation" in the row above. */
 function withGroups(upper: string[], lower: string[], isField: (header: string) => boolean): string[] {
+  const firstScale = lower.findIndex((header) => isField(`residual ${header}`));
   return Array.from({ length: Math.max(upper.length, lower.length) }, (_, at) => {
     const header = lower[at];
     if (!header || header === upper[at]) return upper[at] ?? '';
     const start = upper.findLastIndex((cell, column) => cell && column <= at);
     const group = upper[start] ?? '';
-    // Text that begins in the first column is as likely the table's title.
-    const residual = start > 0 && RESIDUAL_GROUP.test(group) && isField(`${header} (${group})`);
+    // Text that begins before the estimates is more likely the table's title.
+    const residual = start >= firstScale && RESIDUAL_GROUP.test(group) && isField(`${header} (${group})`);
     return residual || lower.indexOf(header) !== lower.lastIndexOf(header) ? `${header} (${group})` : header;
   });
 }
@@ -70,7 +71,7 @@ export function findHeader(reading: Reading, sheet: Sheet, type?: string): Heade
     const candidate = (headers: string[]) => ({ sheet, type, index, headers, ...rolesOf(reading, headers, type) });
     const isField = (header: string) => itemTableRole(reading.project, header, type).kind === 'field';
     const upper = rows[index - 1] ?? [];
-    if (upper.filter(Boolean).length < 2 || own.filter(isField).length < 2) return candidate(own);
+    if (!upper.some(Boolean) || own.filter(isField).length < 2) return candidate(own);
     const grouped = withGroups(upper, own, isField);
     const qualifies = grouped.some((header, at) => own[at] && header !== own[at] && isField(header));
     return (qualifies ? [grouped, own] : [own, grouped]).map(candidate);

@@ -57,7 +57,7 @@ function plainName(header: string): string {
     .replace(AFTER_CONTROLS, '')
     .replace(BEFORE_CONTROLS, '')
     .replace(/\((?!p[12]\))[^)]*\)/g, '')
-    .replace(/\bof (occurrence of harm|occurrence|harm)\b/, '');
+    .replace(/(?<=(severity|probability|likelihood) )of (occurrence of harm|occurrence|harm)\b/, '');
   return (AFTER_CONTROLS.test(lower) ? 'residual' : '') + squash(rest.replace(/likelihood|occurrence/, 'probability'));
 }
 

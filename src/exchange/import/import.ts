@@ -19,6 +19,7 @@ import { linkNamed, targetOf } from './headers.ts';
 import { type ImportOptions, Mapping } from './options.ts';
 import { ItemPlanner, type ItemTally } from './plan-items.ts';
 import { LinkPlanner } from './plan-links.ts';
+import { preferStableId } from './roles-by-values.ts';
 import { tablesOf } from './sheets.ts';
 import { columnFor, type Reading, type Table } from './table.ts';
 
@@ -100,6 +101,7 @@ async function planImport(db: Database, graph: Graph, request: ImportRequest): P
     const column = columnFor(table, 'number');
     for (const { cells } of column ? table.rows : []) numbers.add(fold(column?.read(cells) ?? ''));
   }
+  for (const table of itemTables) preferStableId(reading, table, numbers);
   const isItem = (reference: string) =>
     reference !== '' && (numbers.has(fold(reference)) || graph.numbered(reference) !== undefined);
   const outcome: Outcome = { entries: [], problems: [] };

@@ -38,7 +38,7 @@ export class ItemPlanner {
     private readonly reading: Reading,
     entries: ItemEntry[],
   ) {
-    this.#matches = matchRows(plan.graph, entries);
+    this.#matches = matchRows(reading, entries);
   }
 
   /** Returns what is wrong with the row, if anything. */

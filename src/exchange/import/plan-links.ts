@@ -7,7 +7,7 @@ import type { LinkType } from '../../projects/template-schema.ts';
 import type { Relation } from '../read/workbook.ts';
 import type { ItemEntry } from './entries.ts';
 import { linkNamed } from './headers.ts';
-import { isRange, piecesOf } from './link-cells.ts';
+import { holdsRange, piecesOf } from './link-cells.ts';
 import { columnFor, inSheet, isYes, type Reading, type Table } from './table.ts';
 
 interface Wanted {
@@ -41,13 +41,14 @@ export class LinkPlanner {
   }
 
   #itemsIn(place: string, cell: string, fits: (item: Item) => boolean = () => true): Item[] {
-    return piecesOf(cell, (number) => this.#meanings(number).length > 0).flatMap((piece) => {
+    const exists = (number: string) => this.#meanings(number).length > 0;
+    return piecesOf(cell, exists).flatMap((piece) => {
       const meanings = this.#meanings(piece);
       const fitting = meanings.length > 1 ? meanings.filter(fits) : meanings;
       if (meanings.length > 0 && fitting.length < 2) return fitting[0] ?? (meanings[0] as Item);
       const cause = meanings.length
         ? `it could be ${meanings.map(({ number, type }) => `the ${type} ${number}`).join(' or ')}. Import that link from a table of links, without --prefix`
-        : isRange(piece)
+        : holdsRange(piece, exists)
           ? 'it is a range. List each number'
           : 'there is no such item. Import that item, then this file again';
       this.reading.warn(`${place}: the link with ${quote(piece)} was skipped, because ${cause}.`);

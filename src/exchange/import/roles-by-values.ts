@@ -1,7 +1,8 @@
 // Some headers mean what we think only if the values agree: a "Type" may hold "Functional", and a "Revision" "B".
 import { Refusal } from '../../common/errors.ts';
-import { quote } from '../../common/text.ts';
-import { isNothing, piecesOf } from './link-cells.ts';
+import { fold, quote } from '../../common/text.ts';
+import { itemTableRole } from './headers.ts';
+import { holdsRange, isNothing, piecesOf } from './link-cells.ts';
 import { type Column, columnFor, inSheet, isYes, type Reading, type Table } from './table.ts';
 
 const isYesOrNo = (value: string) => isYes(value) || /^(false|no|n|0|)$/i.test(value);
@@ -9,6 +10,37 @@ const isYesOrNo = (value: string) => isYes(value) || /^(false|no|n|0|)$/i.test(v
 const asExtra = (column: Column) => {
   column.role = { kind: 'extra', name: column.header, asked: false };
 };
+
+const REQUIREMENT_ID = /^(srs|sys|prd|urs|req|spec)/i;
+
+/**
+ * A "No." that only counts the rows changes when one is inserted, so an "SRS ID" beside it is the real id, unless it
+ * names other items. `inFile` holds the file's ids so far, folded.
+ */
+export function preferStableId({ project, graph, options, warn }: Reading, table: Table, inFile: Set<string>): void {
+  const counter = columnFor(table, 'number');
+  if (!counter || !/^(no|nr|#)\.?$/i.test(counter.header) || (counter.role as { rank: number }).rank < 0) return;
+  if (!table.rows.every(({ cells }, at) => Number(counter.read(cells)) === at + 1)) return;
+  const holdsRequirements = !table.type || project.itemType(table.type).checkWording;
+  function isOwn(id: string): boolean {
+    const item = graph.numbered((options.prefix ?? '') + id);
+    const fromSuchTable =
+      item?.type === (table.type ?? item?.type) && Object.hasOwn(item?.extra ?? {}, counter?.header ?? '');
+    return /^[^\s,;]+$/.test(id) && !inFile.has(fold(id)) && (!item || fromSuchTable);
+  }
+  const rival = table.columns.find(({ header, role, read }) => {
+    if (role.kind !== 'link' || role.sure || itemTableRole(project, header).kind !== 'number') return false;
+    const ids = table.rows.map(({ cells }) => read(cells));
+    return (holdsRequirements || !REQUIREMENT_ID.test(header)) && new Set(ids).size === ids.length && ids.every(isOwn);
+  });
+  if (!rival) return;
+  rival.role = counter.role;
+  counter.role = { kind: 'extra', name: counter.header, asked: true };
+  for (const { cells } of table.rows) inFile.add(fold(rival.read(cells)));
+  warn(
+    `${inSheet(table.sheet)}${quote(rival.header)} was read as the id, since ${quote(counter.header)} only counts the rows. --map '${counter.header}=number' changes that.`,
+  );
+}
 
 export function checkRolesAgainstValues({ project }: Reading, table: Table, isItem: (number: string) => boolean): void {
   const exported = columnFor(table, 'type') !== undefined;
@@ -42,7 +74,7 @@ export function checkRolesAgainstValues({ project }: Reading, table: Table, isIt
 
     // A "Verified by" may hold a person's name.
     const namesAnItem = (value: string) =>
-      [value, ...value.split(/[\s;,|/:()[\]…]+|\.{2,}/)].some(isItem) ||
+      piecesOf(value, isItem).some((piece) => isItem(piece) || holdsRange(piece, isItem)) ||
       (role.kind === 'link' && role.sure && /\d/.test(value));
     if (role.kind === 'link' && values().length > 0 && !values().some(namesAnItem)) asExtra(column);
   }

@@ -9,7 +9,8 @@ import { inSheet, REPORT_BANNER, type Reading, separatorHint, type Table } from 
 
 const FRONT_MATTER =
   /^(cover|changes|history|revisions?|approvals?|instructions|legend|glossary|references|definitions|abbreviations|acronyms|contents)$/;
-const AROUND_FRONT_MATTER = /\b(doc|document|version|rev|change|sheet|page|table|log|record|of|and|terms)\b/g;
+const AROUND_FRONT_MATTER =
+  /\b(doc|document|version|rev|change|sheet|page|table|log|record|list|summary|notes|letter|signatures?|of|and|terms)\b/g;
 
 /** "Revision history" is front matter, and "Alarm history" is not. */
 function isFrontMatter({ name }: Sheet): boolean {

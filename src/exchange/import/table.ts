@@ -1,5 +1,6 @@
 // A table found in a sheet, whose columns have been given their roles.
-import { quote } from '../../common/text.ts';
+import { clip, oneLine, quote } from '../../common/text.ts';
+import { storable } from '../../common/validation.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { Project } from '../../projects/project.ts';
 import type { Sheet } from '../read/workbook.ts';
@@ -43,6 +44,12 @@ export interface Reading {
 export const REPORT_BANNER = 'Tracegate report';
 /** Ends the header of a column that continues the one before it, since a cell's length is limited. */
 export const CONTINUED = ' (continued)';
+
+/** A cell as it is compared with stored text. */
+export const plain = (text: string | null | undefined): string => oneLine(storable(text ?? ''));
+
+/** The title of an item whose table has none, taken from one of its fields. */
+export const borrowedTitle = (value: string): string => clip(plain(value), 200);
 
 export const isYes = (value: string): boolean => /^(true|yes|y|x|1)$/i.test(value);
 

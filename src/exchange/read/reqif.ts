@@ -1,5 +1,7 @@
 // Lays ReqIF out as one table for each object type, so that it is mapped and checked like any spreadsheet.
+
 import { Refusal } from '../../common/errors.ts';
+import { addTo } from '../../common/lists.ts';
 import { fold, listed, oneLine, plural, quote, squash } from '../../common/text.ts';
 import { EXTRA_PREFIX } from '../import/headers.ts';
 import { unpack } from './archive.ts';
@@ -82,7 +84,7 @@ function relationsOf(document: ReqifDocument, warnings: string[]): Relation[] {
     const type = document.nameOf(typeId) || 'Relation';
     const values = document.valuesOf(relation);
     for (const [name, { text }] of values) {
-      if (text && name !== 'suspect' && !skipped.get(name)?.push(identifier)) skipped.set(name, [identifier]);
+      if (text && name !== 'suspect') addTo(skipped, name, identifier);
     }
     return {
       identifier,
@@ -128,7 +130,7 @@ function toWorkbook(document: ReqifDocument): Workbook {
         `${EXTRA_PREFIX} ${values.has('Section') ? 'Section heading' : 'Section'}`,
         sections.get(identifier) ?? '',
       );
-    if (!byType.get(type)?.push(entry)) byType.set(type, [entry]);
+    addTo(byType, type, entry);
   }
   const relations = relationsOf(document, warnings);
   return {

@@ -89,7 +89,9 @@ export class XlsxLayout {
       if (type === 'e') found.errors.push(address);
       else if (formula && value === undefined && type !== 'str') found.uncalculated.push(address);
       else if (type === 'n' && value && style?.code) {
-        rows[row]?.splice(column, 1, format(style.code, Number(value), { throws: false, nbsp: false }));
+        // A format that cannot show the number must not turn it into ######.
+        const options = { throws: false, nbsp: false, invalid: value, overflow: value };
+        rows[row]?.splice(column, 1, format(style.code, Number(value), options));
         if (style.rounds(Number(value))) found.rounded.push(address);
       }
       if (style?.struck) found.struck.push(address);
