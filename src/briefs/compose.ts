@@ -127,7 +127,8 @@ export function compose({ id, graph, action, subject, precedents, changes }: Mat
     sourceStart: opening.length,
     sourceEnd: opening.length + sourceText.length,
     shown: byId(items.map(({ item }) => [item.id, item.revision])),
-    shortened: byId(cut.map(({ item, shortened }) => [item.id, shortened])),
+    // Only an edit is checked against what was cut.
+    shortened: byId(action.proposes.updates ? cut.map(({ item, shortened }) => [item.id, shortened]) : []),
     candidates: unlinked.map((item) => item.number),
     omitted,
   };

@@ -24,32 +24,29 @@ function layOut(heading: string, entries: Entry[], bytes: number): Section {
   const room = bytes - byteSize(title);
   const cost = (shown: Shown) => byteSize(shown.text) + GAP;
 
+  // Lines for twice the room are enough, since those shown in full take more than their lines would.
+  const lines: Shown[] = [];
+  let wanted = 0;
+  for (const { brief } of entries) {
+    if (!brief || wanted > 2 * room) break;
+    lines.push(brief());
+    wanted += cost(lines.at(-1) as Shown);
+  }
+
   const shown: Shown[] = [];
   let used = 0;
-  for (const entry of entries) {
+  for (const [index, entry] of entries.entries()) {
     const full = entry.full();
-    if (used + cost(full) > room) break;
-    used += cost(full);
+    const after = used + cost(full);
+    wanted -= lines[index] ? cost(lines[index]) : 0;
+    if (after > room || (after > room * FULL_SHARE && after + wanted > room)) break;
+    used = after;
     shown.push(full);
   }
-  if (shown.length < entries.length && entries[0]?.brief) {
-    const lines = new Map<number, Shown>();
-    const line = (index: number) => {
-      const entry = entries[index] as Entry;
-      const made = lines.get(index) ?? entry.brief?.() ?? entry.full();
-      lines.set(index, made);
-      return made;
-    };
-    let wanted = 0;
-    for (let index = shown.length; index < entries.length && wanted <= room; index++) wanted += cost(line(index));
-    while (used + wanted > room && used > room * FULL_SHARE) {
-      used -= cost(shown.pop() as Shown);
-      wanted += cost(line(shown.length));
-    }
-    while (shown.length < entries.length && used + cost(line(shown.length)) <= room) {
-      used += cost(line(shown.length));
-      shown.push(line(shown.length));
-    }
+  for (const line of lines.slice(shown.length)) {
+    used += cost(line);
+    if (used > room) break;
+    shown.push(line);
   }
   const body = shown.map(
     ({ text }, index) => text + (text.startsWith('- ') && shown[index + 1]?.text.startsWith('- ') ? '\n' : '\n\n'),

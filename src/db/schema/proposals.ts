@@ -16,7 +16,7 @@ export const briefs = pgTable(
     text: text().notNull(),
     /** The revision of every item shown, by id. */
     shown: jsonb().$type<Record<string, number>>().notNull(),
-    /** For each item not shown whole, the parts that were cut or left out. */
+    /** Where the action can edit: for each item not shown whole, the parts that were cut or left out. */
     shortened: jsonb().$type<Record<string, string[]>>().notNull(),
     /** The stretch of `text` that is accepted project text, and so a source for values. */
     sourceStart: integer().notNull(),

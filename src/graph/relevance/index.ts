@@ -154,12 +154,11 @@ export class RelevanceIndex {
   storedVector(item: Item): Vector {
     const slot = this.#slots.get(item.id);
     if (slot === undefined) return this.vectorOf(item);
-    const [vector, rarest] = [new Map() as Vector, this.#rarest];
-    for (const entry of this.#entriesOf(slot)) {
-      const term = entry >> COUNT_BITS;
-      if (weightOf(entry)) vector.set(term, weightOf(entry) * (rarest - (this.#commonness[term] as number)));
-    }
-    return normalised(vector);
+    const [vector, rarest, entries] = [new Map() as Vector, this.#rarest, this.#entriesOf(slot)];
+    const weigh = (entry: number) => weightOf(entry) * (rarest - (this.#commonness[entry >> COUNT_BITS] as number));
+    const length = Math.sqrt(entries.reduce((squares, entry) => squares + weigh(entry) ** 2, 0));
+    for (const entry of entries) if (weightOf(entry)) vector.set(entry >> COUNT_BITS, weigh(entry) / length);
+    return vector;
   }
 
   vectorOf(content: Text): Vector {
