@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { canonicalJson } from '../audit/append.ts';
 import { Refusal } from '../common/errors.ts';
+import { addTo } from '../common/lists.ts';
 import { listed, quote } from '../common/text.ts';
 import { parse } from '../common/validation.ts';
 import type { Graph } from '../graph/graph.ts';
@@ -17,7 +18,7 @@ import { actionSchema, contextSchema, type Template } from '../projects/template
 function orphans(graph: Graph, { actions: _actions, ...model }: Template): string[] {
   const next = new Project({ ...graph.project, model }, []);
   const causes = new Map<string, string[]>();
-  const note = (cause: string, what: string) => causes.get(cause)?.push(what) ?? causes.set(cause, [what]);
+  const note = (cause: string, what: string) => addTo(causes, cause, what);
   for (const item of graph.items()) {
     const type = model.itemTypes.find(({ slug }) => slug === item.type);
     if (!type) note(`the item type ${item.type}`, item.number);

@@ -1,5 +1,4 @@
 // Turns a table's rows into the items and links that they describe.
-
 import { Refusal } from '../../common/errors.ts';
 import { addTo } from '../../common/lists.ts';
 import { fold, listed, plural, quote } from '../../common/text.ts';

@@ -1,9 +1,8 @@
 // Finds the row that heads a sheet's table.
-import { oneLine, squash } from '../../common/text.ts';
-import { storable } from '../../common/validation.ts';
+import { squash } from '../../common/text.ts';
 import type { Sheet } from '../read/workbook.ts';
 import { itemTableRole, linkTableRole, mappedRole, type Role, targetOf } from './headers.ts';
-import type { Reading, Table } from './table.ts';
+import { plain, type Reading, type Table } from './table.ts';
 
 export const ROWS_SEARCHED = 60;
 
@@ -66,7 +65,7 @@ function withGroups(upper: string[], lower: string[], isField: (header: string) 
 export function findHeader(reading: Reading, sheet: Sheet, type?: string): HeaderRow | undefined {
   const rows = sheet.rows
     .slice(0, sheet.objects ? 1 : ROWS_SEARCHED)
-    .map((cells) => cells.map((cell) => oneLine(storable(cell.slice(0, 300)))));
+    .map((cells) => cells.map((cell) => plain(cell.slice(0, 300))));
   const candidates = rows.flatMap((own, index) => {
     const candidate = (headers: string[]) => ({ sheet, type, index, headers, ...rolesOf(reading, headers, type) });
     const isField = (header: string) => itemTableRole(reading.project, header, type).kind === 'field';

@@ -62,8 +62,8 @@ function plainName(header: string): string {
 }
 
 /** An FMEA heads its scales S, and O, P or L. */
-function initialRole(project: Project, header: string, type?: string): Role | undefined {
-  const [, stage, initial] = /^(residual)?([sopl])$/.exec(plainName(header)) ?? [];
+function initialRole(project: Project, name: string, type?: string): Role | undefined {
+  const [, stage, initial] = /^(residual)?([sopl])$/.exec(name) ?? [];
   const role = initial && namedRole(project, (stage ?? '') + (initial === 's' ? 'severity' : 'probability'), type);
   return role && role.kind === 'field' ? { ...role, guessed: true } : undefined;
 }
@@ -132,12 +132,13 @@ export function itemTableRole(project: Project, header: string, type?: string): 
   if (header.toLowerCase().startsWith(EXTRA_PREFIX))
     return { kind: 'extra', name: header.slice(EXTRA_PREFIX.length).trim(), asked: true };
   const name = header.trim() === '#' ? 'no' : squash(header);
+  const plain = plainName(header);
   const known = (each: string) => namedRole(project, each, type) ?? coreRole(each, ITEM_TABLE);
   const traces = UPWARD.includes(name) || DOWNWARD.includes(name);
   return (
     known(name) ??
-    known(plainName(header)) ??
-    initialRole(project, header, type) ??
+    known(plain) ??
+    initialRole(project, plain, type) ??
     (traces ? { kind: 'link', inward: DOWNWARD.includes(name), sure: false } : typeRole(project, name, type)) ??
     qualifiedRole(project, header, type) ?? {
       kind: 'extra',

@@ -119,6 +119,7 @@ export class ItemPlanner {
       throw undoes(what, this.#workedOnHere);
     }
     const older = [...this.#older.values()];
+    if (older.length === 0) return;
     const wanted = older.map(({ item, revision }) => ({ itemId: item.id, revision }));
     const reverted = (await revisionsAt(db, project.id, wanted)).flatMap((former) => {
       const { item, edit } = this.#older.get(former.itemId) as (typeof older)[number];
@@ -129,9 +130,7 @@ export class ItemPlanner {
         'a later import. These items have changed since the export, which still holds their old text',
         reverted,
       );
-    if (older.length) {
-      const numbers = older.map(({ item }) => item.number);
-      this.reading.warn(`These rows replace what another import wrote after they were exported: ${listed(numbers)}.`);
-    }
+    const numbers = older.map(({ item }) => item.number);
+    this.reading.warn(`These rows replace what another import wrote after they were exported: ${listed(numbers)}.`);
   }
 }
