@@ -5,12 +5,12 @@ import { type DestinationStream, pino } from 'pino';
 import { createApp } from './app.ts';
 import { claimStorage, openControlChannel } from './cli/control.ts';
 import { Refusal } from './common/errors.ts';
-import { migrate } from './db/migrate.ts';
 import { issueSetup } from './identity/one-time-links.ts';
 import { startHousekeeping } from './operations/housekeeping.ts';
 import { createSampleProject } from './operations/sample-project.ts';
 import { createServices, type Services } from './operations/services.ts';
 import { publicUrlOf, type Settings } from './operations/settings.ts';
+import { upgrade } from './operations/upgrade.ts';
 
 export interface RunningServer {
   services: Services;
@@ -66,7 +66,7 @@ export async function startServer(settings: Settings, options: StartOptions): Pr
     const { port } = http.address() as AddressInfo;
     const installation = { ...storage, publicUrl: publicUrlOf(settings, port) };
 
-    await migrate(storage.db);
+    await upgrade(storage.db);
     if (options.demo) await createSampleProject(storage.db);
     const services = await createServices(installation, settings, log);
     const setupPath = await issueSetup(storage.db);

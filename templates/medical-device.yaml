@@ -33,6 +33,13 @@ itemTypes:
           hint: "Only for an origin outside the trace, such as a standard that the project lists",
           makesSuspect: false,
         }
+      - {
+          key: coveredByChildren,
+          label: Wholly covered by its children,
+          hint: "Their numbers, one to a line. It then needs no output or test of its own",
+          coveredVia: derives-from,
+          makesSuspect: false,
+        }
   - slug: design-output
     name: Design output
     prefix: DO
@@ -171,16 +178,16 @@ rules:
     message: This input has no parent, implements no control and names no source.
     action: trace-to-needs
   - id: input-has-output
-    name: Each lowest-level input has an output
+    name: Each input has an output, unless its children cover it
     type: design-input
-    when: { not: { incoming: derives-from } }
+    when: { not: { covered: coveredByChildren } }
     require: { incoming: satisfies }
     message: No design output satisfies this input.
     action: draft-design-outputs
   - id: input-has-verification
-    name: Each lowest-level input has a planned verification
+    name: Each input has a planned verification, unless its children cover it
     type: design-input
-    when: { not: { incoming: derives-from } }
+    when: { not: { covered: coveredByChildren } }
     require: { incoming: verifies }
     message: No verification is planned for this input.
     action: verify-design-input
@@ -215,6 +222,16 @@ rules:
     require: { filled: [residualSeverity, residualProbability] }
     message: This risk is not acceptable and has no complete residual estimate.
     action: draft-risk-controls
+  - id: residual-estimate-is-whole
+    name: Each residual estimate that was begun is complete
+    type: risk
+    when:
+      all:
+        - not: { unacceptable: initial }
+        - any: [{ filled: [residualSeverity] }, { filled: [residualProbability] }]
+    require: { filled: [residualSeverity, residualProbability] }
+    message: The residual estimate is only half given.
+    action: complete-risk-analysis
   - id: risk-has-benefit-risk
     name: Each unacceptable residual risk has a benefit-risk rationale
     type: risk
@@ -375,7 +392,7 @@ actions:
 
       Rewrite it as "[When or while a condition holds,] the <product or part> shall <observable behaviour> <limit>", with one "shall". Carry every number, unit and citation over exactly. Replace a vague word with a limit only when the data gives that limit for this very requirement; otherwise write TBD and say in the rationale what it stands for. If an existing input already states a part that you would split off, say so in the summary, and point out any difference. Where the text is cut off, contradicts itself or holds an open question, don't choose for the team: write TBD, and put the question with its alternatives in the rationale. Move explanation and examples out of the statement and into the rationale. Add `acceptanceCriteria` if they are missing, and a title if there is none or it no longer fits.
 
-      Split it only if it holds obligations that could pass or fail separately. Keep in the subject the obligation that its title and existing links are about, and draft a new input for each of the others. Give each new input the subject's own `derives-from` and `implements` links, and link the outputs and tests that cover its part. If the subject has no parent, derive the new inputs from the subject. Nothing in the original may be lost.
+      Split it only if it holds obligations that could pass or fail separately. Keep in the subject the obligation that its title and existing links are about, and draft a new input for each of the others. The parts are siblings: give each new input the subject's own `derives-from` and `implements` links and its `source`, and link the outputs and tests that cover its part. Never derive a part from the subject; if the subject has no parent, neither has the part. Nothing in the original may be lost.
 
       Every edit makes the links to this input suspect and costs someone a review, so if it is already clear and testable, propose nothing.
 
@@ -402,7 +419,7 @@ actions:
 
       For a new output, the title names the deliverable, and the description says what it must define for the input to be met (which parameters, interfaces, behaviours or statements), specifically enough that its author knows when it is complete. Don't make the design decisions yourself: no components, materials, algorithms or dimensions that the data does not give. Never invent a document or part number; leave `reference` out.
 
-      Test protocols and reports are not design outputs here, and neither is the input said again. Most inputs need one or two outputs. If those linked already cover the input, or it is refined into child inputs that have their own, propose nothing.
+      Test protocols and reports are not design outputs here, and neither is the input said again. Most inputs need one or two outputs. If those linked already cover the input, propose nothing. If its child inputs cover all of it, propose nothing and say so: a reviewer can record that.
 
   - slug: analyze-risks
     name: Analyse risks
@@ -427,7 +444,7 @@ actions:
       - `harm`: the injury, in clinical terms. "Device stops" is not a harm.
       The title names cause and effect in a few words, and the description sums up the chain in a sentence. Write one risk for each chain that would need different controls, not one for each shade of the same.
 
-      Name the worst harm that is credible for the chain, and rate `severity` for that harm, and `probability` for that harm occurring (not merely the fault) before any risk control, on the project's scales. These are judgements for the team to confirm, so give your reasoning in the rationale; never invent a failure rate. The scale's own wording, and how often the cause arises in ordinary use, are enough to choose a level. Leave the probability out only where it turns on something that cannot be judged, such as a software fault, and say so. Leave the residual fields out, and propose no controls.
+      Name the worst harm that is credible for the chain, and rate `severity` for that harm, and `probability` for that harm occurring (not merely the fault) before any risk control, on the project's scales. These are judgements for the team to confirm, so give your reasoning in the rationale; never invent a failure rate. The scale's own wording, and how often the cause arises in ordinary use, are enough to choose a level. Where the probability turns on something that cannot be judged, such as a software fault, give `cannot be estimated` and say why: the risk is then judged on its severity alone. Leave the residual fields out, and propose no controls.
 
       Link each risk to the subject with `arises-from`. If an existing risk already describes the chain, link that one. Schedule and business risks don't belong here. If the input has no credible path to harm, propose nothing and say why.
 
@@ -533,9 +550,9 @@ actions:
 
       Keep the parts of the chain distinct. The `hazard` is the potential source of harm, not a component failure. The `sequenceOfEvents` runs from a specific initiating cause to the exposure. The `hazardousSituation` is the circumstance in which someone is exposed. The `harm` is the injury, in clinical terms. Stay with the one scenario that the risk describes, and mention others in the summary.
 
-      Rate `severity` for that harm, giving the same harm the same severity as in the project's other risks. Rate `probability` for the harm occurring before any control. Give your reasoning in the rationale, and never invent a failure rate. The scale's own wording and the project's similar risks are enough to choose a level; where even they don't help, leave it out and say what evidence would settle it. Imported attributes may hold the team's earlier scores on another scale: use them as evidence, not as ranks.
+      Rate `severity` for that harm, giving the same harm the same severity as in the project's other risks. Rate `probability` for the harm occurring before any control. Give your reasoning in the rationale, and never invent a failure rate. The scale's own wording and the project's similar risks are enough to choose a level; where even they don't help, as with a software fault, give `cannot be estimated` and say what evidence would settle it. Imported attributes may hold the team's earlier scores on another scale: use them as evidence, not as ranks.
 
-      Give a residual estimate only if a control mitigates this risk, and credit only what those controls do. Draft `benefitRisk` only if the residual risk is not acceptable: set out the clinical benefit from the intended use and why further reduction is not practicable, with TBD for the evidence and the conclusion, which are the team's. If nothing is missing, propose nothing.
+      Give a residual estimate only if a control mitigates this risk or half of one is there already. Give both of its parts, and credit only what the controls do. Draft `benefitRisk` only if the residual risk is not acceptable: set out the clinical benefit from the intended use and why further reduction is not practicable, with TBD for the evidence and the conclusion, which are the team's. If nothing is missing, propose nothing.
 
   - slug: draft-risk-controls
     name: Draft risk controls
@@ -563,7 +580,7 @@ actions:
 
       A control is real only once a requirement demands it. Give each new control, and each linked control that lacks one, a design input that `implements` it: an existing input if one already requires that behaviour, otherwise a new one, with one "shall", category safety, acceptance criteria, and TBD for any limit that the data does not give.
 
-      Finally edit the subject with the residual estimate, assuming that all these controls are accepted and work. Controls usually lower the probability and leave the severity as it is, and information alone earns little credit. Estimate what you believe, not what the matrix would accept. If the risk has no harm chain or no estimate yet, propose nothing and say that it must be completed first. If it is already adequately controlled and estimated, propose nothing.
+      Finally edit the subject with both parts of the residual estimate, assuming that all these controls are accepted and work. Controls usually lower the probability and leave the severity as it is, and information alone earns little credit. Estimate what you believe, not what the matrix would accept. A risk with no probability, or one that cannot be estimated, is judged at the worst and needs controls like any other. Only if it has no harm chain or no severity yet, propose nothing and say that it must be completed first. If it is already adequately controlled and estimated, propose nothing.
 
   - slug: verify-risk-control
     name: Verify a risk control

@@ -16,6 +16,9 @@ export interface Actor {
 /** Whoever can run the command line owns the installation, but has no account. */
 export const OPERATOR: Actor = { id: null, name: 'Command line' };
 
+/** For what the server does by itself. */
+export const TRACEGATE: Actor = { id: null, name: 'Tracegate' };
+
 export interface AuditEvent {
   event: `${string}.${string}`;
   subject: string;

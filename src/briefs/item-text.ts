@@ -2,7 +2,7 @@ import { byteSize, oneLine } from '../common/text.ts';
 import { partsOf } from '../graph/content.ts';
 import type { Item } from '../graph/item.ts';
 import type { Project } from '../projects/project.ts';
-import { estimateOf, STAGES } from '../projects/risk.ts';
+import { estimateOf, STAGES, verdictOf } from '../projects/risk.ts';
 
 const CUT = ' […]';
 
@@ -41,7 +41,7 @@ export function fullText(project: Project, item: Item, bytes: number, note = '')
   const parts = partsOf(project.itemType(item.type), item).filter((part) => part.value);
   const verdicts = STAGES.flatMap((stage) => {
     const estimate = estimateOf(project.model.risk, item, stage);
-    return estimate ? `${stage} risk ${estimate.acceptable ? 'acceptable' : 'NOT acceptable'}` : [];
+    return estimate ? `${stage} risk ${verdictOf(estimate).toLowerCase().replace('not', 'NOT')}` : [];
   });
   const head = `#### ${item.number} (${item.type})${note && `\n${note}`}`;
   const foot = verdicts.length ? `\nBy the project's matrix: ${verdicts.join('; ')}.` : '';

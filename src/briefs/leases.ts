@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { and, eq, inArray, isNull, lt, sql } from 'drizzle-orm';
+import { and, eq, inArray, isNull, lt, or, sql } from 'drizzle-orm';
 import type { ErrorCode } from '../common/errors.ts';
 import type { Database } from '../db/database.ts';
 import { runs } from '../db/schema/proposals.ts';
@@ -12,6 +12,10 @@ const LEASE_SECONDS = 5;
 const UNHEARD_SECONDS = 300;
 
 const inSeconds = (seconds: number) => sql`now() + ${seconds} * interval '1 second'`;
+
+/** Once anything in its batch is decided, a run has been heard of, and asking again means another run. */
+const foundByAReviewer = sql`exists (
+  select from proposals where batch_id = (${runs.outcome} ->> 'batchId')::uuid and status <> 'pending')`;
 
 /** Takes the lease, or else names the run that holds it. Times are the database's, which all replicas share. */
 export async function acquire(
@@ -26,7 +30,7 @@ export async function acquire(
     await db.orm
       .update(runs)
       .set({ lease: null })
-      .where(and(eq(runs.lease, lease), lt(runs.expiresAt, sql`now()`)));
+      .where(and(eq(runs.lease, lease), or(lt(runs.expiresAt, sql`now()`), foundByAReviewer)));
     const [held] = await db.orm.select({ id: runs.id }).from(runs).where(eq(runs.lease, lease));
     if (held) return { runId: held.id, owned: false };
   }
@@ -42,12 +46,16 @@ export async function renew(db: Database, runIds: string[]): Promise<Set<string>
   return new Set(rows.filter((row) => row.wanted).map((row) => row.id));
 }
 
-/** Says that someone is waiting for another replica's run, and returns how it stands. */
-export async function inquire(db: Database, runId: string): Promise<Outcome | 'running' | 'abandoned'> {
+/** Says that someone is waiting for a run, which may be another replica's, and returns how it stands. */
+export async function inquire(
+  db: Database,
+  projectId: string,
+  runId: string,
+): Promise<Outcome | 'running' | 'abandoned'> {
   const [run] = await db.orm
     .update(runs)
     .set({ wantedUntil: inSeconds(1.5) })
-    .where(eq(runs.id, runId))
+    .where(and(eq(runs.id, runId), eq(runs.projectId, projectId)))
     .returning({ outcome: runs.outcome, alive: sql<boolean>`${runs.expiresAt} > now()` });
   return (run?.outcome as Outcome | null) ?? (run?.alive ? 'running' : 'abandoned');
 }

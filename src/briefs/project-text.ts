@@ -1,5 +1,6 @@
 import { stemOf, wordsOf } from '../graph/relevance/words.ts';
 import type { Project } from '../projects/project.ts';
+import { NOT_ESTIMABLE } from '../projects/risk.ts';
 import type { RiskModel } from '../projects/template-schema.ts';
 import { within } from './item-text.ts';
 
@@ -31,7 +32,7 @@ export function scalesText(risk: RiskModel): string[] {
   return [
     `- Acceptable: ${acceptable.join('; ')}. Everything else is not. Acceptability is computed from this and cannot be proposed.`,
     `- Severity, least to worst: ${levels(risk.severity)}.`,
-    `- Probability of harm, least to most: ${levels(risk.probability)}.`,
+    `- Probability of harm, least to most: ${levels(risk.probability)}. A risk with none, or with "${NOT_ESTIMABLE}", is judged on its severity at the worst probability.`,
   ];
 }
 

@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { Refusal } from '../common/errors.ts';
@@ -24,7 +25,10 @@ export interface Caller {
 interface Flight {
   callers: Set<Caller>;
   stop: AbortController;
-  ownedRunId?: string;
+  /** Emits `run` once `runId` is known. */
+  events: EventEmitter;
+  runId?: string;
+  owned?: boolean;
   characters: number;
   result: Promise<LoadedBatch>;
 }
@@ -47,13 +51,8 @@ export class Runner {
   ) {}
 
   run(workspace: Workspace, job: Job, caller: Caller): Promise<LoadedBatch> {
-    requirePermission(workspace.principal, 'generate');
     if (caller.goneCancels && caller.gone.aborted) throw cancelled();
-    const { action, subject } = job;
-    const lease = [workspace.principal.id, action.slug, action.version, subject.id, subject.revision].join(' ');
-    const joined = this.#flights.get(lease);
-    const flight = joined && !joined.stop.signal.aborted ? joined : this.#launch(lease, workspace, job);
-    flight.callers.add(caller);
+    const flight = this.#join(workspace, job, caller);
 
     const report = () =>
       caller.onProgress?.(
@@ -72,6 +71,24 @@ export class Runner {
     return Promise.race([flight.result, left]).finally(() => clearInterval(ticker));
   }
 
+  /** Starts a run that goes on by itself, and returns the id by which any replica can tell how it stands. */
+  async start(workspace: Workspace, job: Job, onFailure: (error: unknown) => void): Promise<string> {
+    const flight = this.#join(workspace, job, { gone: new AbortController().signal, goneCancels: false });
+    if (!flight.runId) await Promise.race([once(flight.events, 'run'), flight.result]);
+    flight.result.catch(onFailure);
+    return flight.runId as string;
+  }
+
+  #join(workspace: Workspace, job: Job, caller: Caller): Flight {
+    requirePermission(workspace.principal, 'generate');
+    const { action, subject } = job;
+    const lease = [workspace.principal.id, action.slug, action.version, subject.id, subject.revision].join(' ');
+    const joined = this.#flights.get(lease);
+    const flight = joined && !joined.stop.signal.aborted ? joined : this.#launch(lease, workspace, job);
+    flight.callers.add(caller);
+    return flight;
+  }
+
   /** Waits for the runs in flight. */
   async close(): Promise<void> {
     await Promise.allSettled([...this.#flights.values()].map((flight) => flight.result));
@@ -87,6 +104,7 @@ export class Runner {
     const flight: Flight = {
       callers: new Set(),
       stop,
+      events: new EventEmitter(),
       characters: 0,
       result: Promise.resolve(previous)
         .then(() => this.#fly(lease, flight, workspace, job))
@@ -104,8 +122,8 @@ export class Runner {
     const heard = () => [...flight.callers].some((caller) => !caller.gone.aborted);
     for (;;) {
       const { runId, owned } = await acquire(this.db, projectId, lease);
+      Object.assign(flight, { runId, owned }).events.emit('run');
       if (owned) {
-        flight.ownedRunId = runId;
         // The batch is saved by now, or the failure known: a lease that cannot be settled just expires.
         const finish = (outcome: Outcome) => settle(this.db, runId, outcome, heard()).catch(() => {});
         const batch = await this.#ask(flight, workspace, job).catch(async (error: unknown) => {
@@ -116,7 +134,7 @@ export class Runner {
         await finish({ batchId: batch.id });
         return batch;
       }
-      const outcome = await this.#follow(runId, flight);
+      const outcome = await this.#follow(projectId, runId, flight);
       if (outcome && 'batchId' in outcome) {
         await settle(this.db, runId, outcome, heard());
         return loadBatch(this.db, projectId, outcome.batchId);
@@ -135,11 +153,11 @@ export class Runner {
   }
 
   /** Waits for another replica's run. Returns nothing if that replica has died. */
-  async #follow(runId: string, flight: Flight): Promise<Outcome | undefined> {
+  async #follow(projectId: string, runId: string, flight: Flight): Promise<Outcome | undefined> {
     for (;;) {
       if (flight.callers.size === 0) flight.stop.abort(cancelled());
       flight.stop.signal.throwIfAborted();
-      const state = await inquire(this.db, runId);
+      const state = await inquire(this.db, projectId, runId);
       if (state !== 'running') return state === 'abandoned' ? undefined : state;
       await sleep(INQUIRE_EVERY_MS);
     }
@@ -153,7 +171,7 @@ export class Runner {
   /** One statement renews every lease held here, and a run that nobody anywhere waits for is stopped. */
   async #renew(): Promise<void> {
     const owned = [...this.#flights.values()].flatMap((flight) =>
-      flight.ownedRunId ? { flight, id: flight.ownedRunId } : [],
+      flight.owned && flight.runId ? { flight, id: flight.runId } : [],
     );
     if (owned.length === 0) return;
     const wanted = await renew(

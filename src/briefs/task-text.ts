@@ -12,13 +12,15 @@ const GROUND_RULES = `## Ground rules
 - Be brief, since a person must read every word. Keep an item under 150 words, or a test under 250, besides its rationale, and use the fewest TBDs that leave it honest.
 - Use the summary, in at most 80 words, for what the proposals don't say: open questions, your assumptions, and conflicts or errors that you noticed in the data.`;
 
-/** The item types that the action may write to. */
+/** The item types that the action may write to, without the fields that only a person can fill. */
 export function writableTypes(project: Project, { proposes, sourceItemType }: Action): ItemType[] {
   const dependents = project.model.linkTypes
     .filter((link) => link.to.includes(sourceItemType))
     .flatMap((link) => link.from);
   const edited = proposes.updates === 'subject' ? [sourceItemType] : proposes.updates ? dependents : [];
-  return project.model.itemTypes.filter(({ slug }) => proposes.items.includes(slug) || edited.includes(slug));
+  return project.model.itemTypes
+    .filter(({ slug }) => proposes.items.includes(slug) || edited.includes(slug))
+    .map((type) => ({ ...type, fields: type.fields.filter((field) => !field.coveredVia) }));
 }
 
 function fieldLine(project: Project, field: Field): string {

@@ -2,8 +2,8 @@ import { PassThrough, Readable, type Writable } from 'node:stream';
 import { Command } from 'commander';
 import { Refusal } from '../common/errors.ts';
 import { VERSION } from '../common/package.ts';
-import { migrate } from '../db/migrate.ts';
 import { publicUrlOf, type Settings } from '../operations/settings.ts';
+import { upgrade } from '../operations/upgrade.ts';
 import type { DatabaseCommand, Terminal } from './command.ts';
 import { COMMANDS } from './commands.ts';
 import { claimStorage, runRemotely } from './control.ts';
@@ -33,7 +33,7 @@ async function execute(command: DatabaseCommand, args: never, settings: Settings
     }
     const { close, ...storage } = claim.storage;
     try {
-      if (!command.needsUntouchedDatabase) await migrate(storage.db);
+      if (!command.needsUntouchedDatabase) await upgrade(storage.db);
       await command.run(args, { ...storage, publicUrl: publicUrlOf(settings) }, terminal);
     } finally {
       await close();

@@ -1,8 +1,9 @@
 import { buffer } from 'node:stream/consumers';
 import { OPERATOR } from '../audit/append.ts';
 import { createProject } from '../projects/configure.ts';
+import { defaultTemplate } from '../projects/default-template.ts';
 import { listProjects } from '../projects/repository.ts';
-import { defaultTemplate, readTemplate } from '../projects/template.ts';
+import { readTemplate } from '../projects/template.ts';
 import type { DatabaseCommand } from './command.ts';
 
 export const projectCreate: DatabaseCommand<{ key: string; name?: string; template?: string }> = {

@@ -45,8 +45,11 @@ export const tokenList: DatabaseCommand<{ project?: string }> = {
     const projectId = project && (await projectByKey(db, project)).id;
     const { rows } = await listGrants(db, { projectId }, { offset: 0, limit: 1_000_000 });
     terminal.note(['id', 'project', 'owner', 'name', 'scopes', 'expires', 'last used'].join('\t'));
-    for (const { id, projectKey, email, name, scopes, expiresAt, lastUsedAt } of rows) {
-      const times = [expiresAt?.toISOString() ?? 'when unused', lastUsedAt?.toISOString() ?? 'never'];
+    for (const { id, projectKey, email, name, scopes, expiresAt, lastUsedAt, state } of rows) {
+      const times = [
+        expiresAt?.toISOString() ?? (state === 'live' ? 'when unused' : state),
+        lastUsedAt?.toISOString() ?? 'never',
+      ];
       terminal.print([id, projectKey, email, oneLine(name), scopes.join(','), ...times].join('\t'));
     }
   },

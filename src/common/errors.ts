@@ -15,6 +15,7 @@ const STATUS = {
   no_change: 400,
   no_valid_descriptors: 400,
   sign_in_failed: 401,
+  signed_out: 401,
   forbidden: 403,
   not_found: 404,
   item_not_found: 404,

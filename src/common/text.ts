@@ -11,6 +11,8 @@ export const fold = (text: string): string => text.trim().toLowerCase();
 /** A name without case, spacing or punctuation, so that "Acceptance criteria" meets `acceptanceCriteria`. */
 export const squash = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 export const oneLine = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 
 export const clip = (text: string, length: number): string =>

@@ -4,6 +4,7 @@ import { getTableConfig, PgTable } from 'drizzle-orm/pg-core';
 import type { Database } from './database.ts';
 import * as audit from './schema/audit.ts';
 import * as auth from './schema/auth.ts';
+import * as forms from './schema/forms.ts';
 import * as graph from './schema/graph.ts';
 import * as identity from './schema/identity.ts';
 import * as projects from './schema/projects.ts';
@@ -20,6 +21,7 @@ function inDependencyOrder(): string[] {
   for (const value of Object.values({
     ...audit,
     ...auth,
+    ...forms,
     ...graph,
     ...identity,
     ...projects,
@@ -34,7 +36,9 @@ function inDependencyOrder(): string[] {
 export const TABLES = inDependencyOrder();
 
 /** Work in progress, which means nothing after a restore. */
-const PASSING = [proposals.runs, identity.rateLimits, uploads.uploads].map((table): string => getTableName(table));
+const PASSING = [proposals.runs, identity.rateLimits, uploads.uploads, forms.sentForms].map((table): string =>
+  getTableName(table),
+);
 
 /** Few enough that even the longest items make a small read. */
 const ROWS_PER_READ = 200;

@@ -1,9 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import { and, eq, lt, sql } from 'drizzle-orm';
 import { Refusal } from '../common/errors.ts';
-import { isUuid } from '../common/text.ts';
+import { isUuid, sha256 } from '../common/text.ts';
 import type { Database } from '../db/database.ts';
 import { uploads } from '../db/schema/uploads.ts';
 import type { Workspace } from '../graph/workspace.ts';
@@ -13,11 +12,18 @@ export interface Upload {
   bytes: Buffer;
 }
 
+/** The id follows from the file and its sender, so a file that is sent twice is stored once. */
 export async function saveUpload({ db, principal }: Workspace, { fileName, bytes }: Upload): Promise<string> {
-  const id = randomUUID();
+  const about = { projectId: principal.projectId, userId: principal.id, fileName };
+  const digest = sha256(JSON.stringify(about) + sha256(bytes));
   const gzipped = await promisify(gzip)(bytes, { level: 1 });
-  await db.orm.insert(uploads).values({ id, projectId: principal.projectId, userId: principal.id, fileName, gzipped });
-  return id;
+  // The database writes any 32 hexadecimal digits as a UUID.
+  const [saved] = await db.orm
+    .insert(uploads)
+    .values({ ...about, id: digest.slice(0, 32), gzipped })
+    .onConflictDoUpdate({ target: uploads.id, set: { createdAt: sql`now()` } })
+    .returning({ id: uploads.id });
+  return saved?.id as string;
 }
 
 /** One of the caller's own uploads. */

@@ -1,9 +1,10 @@
 import { listed, quote } from '../common/text.ts';
 import { estimateOf } from '../projects/risk.ts';
-import type { Condition, Rule } from '../projects/template-schema.ts';
+import type { Condition, Field, Rule } from '../projects/template-schema.ts';
+import { coverFieldsOf, isCovered } from './cover.ts';
 import { counts, type GraphView, type Item, isSuspect, type Link, linkText, textsOf } from './item.ts';
 import { byNumber } from './number-order.ts';
-import { PLACEHOLDER } from './wording.ts';
+import { isAnswer, placeholderIn } from './placeholders.ts';
 
 /** The two rules that hold whatever the template says. */
 export const SUSPECT_RULE = { id: 'suspect-link', name: 'No link is suspect' };
@@ -18,12 +19,21 @@ export interface Gap {
   link?: Link;
 }
 
+/** A choice is an answer whatever it reads, but free text may only stand in for one. */
+const unfilled = ({ project }: GraphView, item: Item, keys: string[]): Field[] =>
+  project.itemType(item.type).fields.filter(({ key, choices, scale }) => {
+    const value = item.fields[key];
+    return keys.includes(key) && (!value || (!choices && !scale && !isAnswer(value)));
+  });
+
 function holds(view: GraphView, item: Item, condition: Condition): boolean {
   const anyOf = (links: readonly Link[], type: string) =>
     links.some((link) => link.type === type && counts(view, link));
   if ('incoming' in condition) return anyOf(view.linksTo(item.id), condition.incoming);
   if ('outgoing' in condition) return anyOf(view.linksFrom(item.id), condition.outgoing);
-  if ('filled' in condition) return condition.filled.every((key) => item.fields[key]);
+  if ('filled' in condition) return unfilled(view, item, condition.filled).length === 0;
+  if ('covered' in condition)
+    return coverFieldsOf(view, item).some((field) => field.key === condition.covered && isCovered(view, item, field));
   if ('not' in condition) return !holds(view, item, condition.not);
   if ('any' in condition) return condition.any.some((part) => holds(view, item, part));
   if ('all' in condition) return condition.all.every((part) => holds(view, item, part));
@@ -33,9 +43,9 @@ function holds(view: GraphView, item: Item, condition: Condition): boolean {
 export const applies = (view: GraphView, item: Item, rule: Rule): boolean =>
   rule.type === item.type && (!rule.when || holds(view, item, rule.when));
 
-function messageOf(item: Item, { message, require }: Rule): string {
+function messageOf(view: GraphView, item: Item, { message, require }: Rule): string {
   if (!('filled' in require) || require.filled.length < 2) return message;
-  return `${message} Missing: ${listed(require.filled.filter((key) => !item.fields[key]))}.`;
+  return `${message} Missing: ${listed(unfilled(view, item, require.filled).map(({ label }) => label))}.`;
 }
 
 /** An item's gaps. A suspect link is a gap of the item that changed, since that is where its action runs. */
@@ -46,9 +56,9 @@ export function gapsOf(view: GraphView, item: Item): Gap[] {
   const gaps: Gap[] = [];
   for (const rule of project.model.rules) {
     if (!applies(view, item, rule) || holds(view, item, rule.require)) continue;
-    gaps.push({ item, rule: rule.id, message: messageOf(item, rule), actionSlug: project.runnable(rule.action) });
+    gaps.push({ item, rule: rule.id, message: messageOf(view, item, rule), actionSlug: project.runnable(rule.action) });
   }
-  const placeholder = PLACEHOLDER.exec(textsOf(item).join('\n'))?.[0];
+  const placeholder = placeholderIn(textsOf(item).join('\n'));
   if (placeholder) {
     const message = `Holds the placeholder ${quote(placeholder)}.`;
     gaps.push({ item, rule: PLACEHOLDER_RULE.id, message, actionSlug: project.runnable(fixes.placeholder) });

@@ -71,6 +71,15 @@ export function fingerprintOf(type: ItemType, { title, description, fields }: Co
   return sha256(parts.map(oneLine).join('\n')).slice(0, 20);
 }
 
+/** The fingerprint that an item has after an edit. Changing which fields count makes no link suspect by itself. */
+export function fingerprintAfter(type: ItemType, item: Item, edited: Content): string {
+  const [before, after] = [fingerprintOf(type, item), fingerprintOf(type, edited)];
+  if (before === after) return item.fingerprint;
+  if (before === item.fingerprint) return after;
+  // Its links hold digests of other fields than count today, and the new text could match one of those by chance.
+  return sha256(`${after} ${item.id} ${item.revision}`).slice(0, 20);
+}
+
 /** Whether a link counts for coverage: it is typed, and neither end is archived. */
 export const counts = (view: GraphView, link: Link): boolean =>
   !view.project.linkType(link.type).general && !view.item(link.fromId).archived && !view.item(link.toId).archived;

@@ -6,6 +6,7 @@ import { type Edit, edited, NO_CONTENT, sameContent } from './content.ts';
 import type { Graph } from './graph.ts';
 import {
   findLink,
+  fingerprintAfter,
   fingerprintOf,
   type GraphView,
   type Item,
@@ -28,7 +29,7 @@ export interface LinkChange {
 }
 
 /** The fingerprint of a link that was already suspect in the project it was exported from. */
-const MATCHES_NO_TEXT = 'imported as suspect';
+export const MATCHES_NO_TEXT = 'imported as suspect';
 
 /**
  * A change set: the graph as it would be after some changes, each checked as it is added. A refused change
@@ -110,13 +111,11 @@ export class Plan implements GraphView {
     const type = this.project.itemType(current.type);
     const content = edited(this.project, type, current, edit);
     if (sameContent(current, content)) return false;
-    // Compared under today's template, so that changing which fields count makes no link suspect by itself.
-    const fingerprint = fingerprintOf(type, content);
-    const relied = fingerprint === fingerprintOf(type, current) ? {} : { fingerprint };
+    const fingerprint = fingerprintAfter(type, current, content);
     const before = this.#before(id);
     this.itemChanges.set(id, {
       before,
-      after: { ...current, ...content, ...relied, revision: (before?.revision ?? 0) + 1 },
+      after: { ...current, ...content, fingerprint, revision: (before?.revision ?? 0) + 1 },
     });
     return true;
   }

@@ -2,9 +2,7 @@
 import { quote } from '../common/text.ts';
 import type { Project } from '../projects/project.ts';
 import type { Content } from './item.ts';
-
-export const PLACEHOLDER =
-  /\b(?:TB[DC]s?|tb[dc]|X{2,4}(?![-/]?[\dA-Z]|\)?[-/.]X)|[Tt]o be (?:determined|confirmed|decided))\b(?<![-/.\d]X+)|\?{3}/;
+import { placeholderIn } from './placeholders.ts';
 
 export interface Finding {
   kind: 'vague' | 'escape' | 'open-ended' | 'compound' | 'no-shall' | 'placeholder' | 'question' | 'unfinished';
@@ -41,7 +39,6 @@ const PATTERNS: [Finding['kind'], RegExp, string][] = [
     anyOf(`etc, and so (?:on|forth), (?:but )?(?:is |are )?not limited to, among others, and the like`),
     'leaves the list open; name every member',
   ],
-  ['placeholder', PLACEHOLDER, 'is a placeholder; the value is still to be decided'],
   ['question', /[[(][^[\]()?]{0,120}\?\s*[\])]|(?:[\w']+ ){2,8}[\w']+\?(?=\s|$)/, 'is an open question'],
   ['unfinished', /\b(?:of|the|an|and|or|between|than|within|when|if|shall)\s*$/, 'ends the text, which seems cut off'],
 ];
@@ -62,6 +59,11 @@ export function wordingFindings(
   for (const [kind, pattern, advice] of PATTERNS) {
     const found = pattern.exec(text)?.[0].trim();
     if (found) findings.push({ kind, message: `${quote(found)} ${advice}.` });
+  }
+  const placeholder = placeholderIn(text);
+  if (placeholder) {
+    const message = `${quote(placeholder)} is a placeholder; the value is still to be decided.`;
+    findings.push({ kind: 'placeholder', message });
   }
   const obligations = text.replace(/\bshall shall\b/g, 'shall').match(OBLIGATION)?.length ?? 0;
   if (obligations > 1) {

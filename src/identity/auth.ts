@@ -3,45 +3,29 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { cimd } from '@better-auth/cimd';
 import { fetchClientMetadataResource } from '@better-auth/cimd/node';
 import { mcp } from '@better-auth/mcp';
-import { type BetterAuthPlugin, betterAuth } from 'better-auth';
+import { betterAuth } from 'better-auth';
 import { drizzleAdapter } from 'better-auth/adapters/drizzle';
-import { APIError, createAuthEndpoint } from 'better-auth/api';
-import { setSessionCookie } from 'better-auth/cookies';
+import { APIError } from 'better-auth/api';
 import { jwt, twoFactor } from 'better-auth/plugins';
 import type { Logger } from 'pino';
-import { z } from 'zod';
 import type { Database } from '../db/database.ts';
 import { withoutParameters } from '../db/failures.ts';
 import * as schema from '../db/schema/auth.ts';
 import { SIGNING_ALGORITHM } from './access-tokens.ts';
 import { isGrantLive } from './bearer.ts';
 import { AUTH_PATH, CONSENT_PATH, OAUTH_ERROR_PATH, resourceOf, SIGN_IN_PATH } from './endpoints.ts';
+import { ACCESS_TOKEN_SECONDS } from './grants.ts';
 import { mendClientRequests, OFFLINE_ACCESS } from './oauth-leniency.ts';
-import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH, personById } from './people.ts';
+import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from './passwords.ts';
+import { personById } from './people.ts';
 import { SCOPES } from './principal.ts';
 import { storedSecret } from './secrets.ts';
+import { sessions } from './sessions.ts';
 
-const ACCESS_TOKEN_SECONDS = 15 * 60;
 const REFRESH_TOKEN_SECONDS = 60 * 24 * 3600;
 
 /** The grant that a person is approving. It is set only then, so every authorization shows the consent page. */
 export const grantBeingApproved = new AsyncLocalStorage<string>();
-
-/** Signs in someone whom we have identified ourselves. It has no URL. */
-const sessions = {
-  id: 'sessions',
-  endpoints: {
-    startSession: createAuthEndpoint.serverOnly(
-      { method: 'POST', body: z.object({ userId: z.string() }) },
-      async (ctx) => {
-        const user = await ctx.context.internalAdapter.findUserById(ctx.body.userId);
-        if (!user) throw new APIError('UNAUTHORIZED');
-        await setSessionCookie(ctx, { session: await ctx.context.internalAdapter.createSession(user.id), user });
-        return {};
-      },
-    ),
-  },
-} satisfies BetterAuthPlugin;
 
 function configure(db: Database, publicUrl: string, secret: string, log: Logger) {
   const resource = resourceOf(publicUrl);

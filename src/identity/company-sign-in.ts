@@ -1,12 +1,12 @@
 // Sign-in through a company's OpenID Connect provider. A person is known by issuer and subject, never by email.
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { and, eq } from 'drizzle-orm';
-import { EncryptJWT, jwtDecrypt } from 'jose';
 import * as oidc from 'openid-client';
 import { Refusal } from '../common/errors.ts';
 import type { Database } from '../db/database.ts';
 import { account } from '../db/schema/auth.ts';
 import { type Person, personById } from './people.ts';
+import { seal, unseal } from './secrets.ts';
 
 export interface OidcSettings {
   issuer: string;
@@ -39,7 +39,7 @@ export class CompanySignIn {
   readonly providerId: string;
   readonly #settings: OidcSettings;
   readonly #callbackUrl: string;
-  readonly #key: Uint8Array;
+  readonly #secret: string;
   #configuration: oidc.Configuration | undefined;
 
   constructor(settings: OidcSettings, publicUrl: string, secret: string) {
@@ -47,7 +47,7 @@ export class CompanySignIn {
     this.providerId = `oidc:${new URL(settings.issuer).href}`;
     this.#settings = settings;
     this.#callbackUrl = publicUrl + COMPANY_CALLBACK_PATH;
-    this.#key = createHash('sha256').update(secret).digest();
+    this.#secret = secret;
   }
 
   /** Discovered on first use, so that a provider's outage does not stop Tracegate from starting. */
@@ -84,16 +84,14 @@ export class CompanySignIn {
       state: ticket.state,
       nonce: ticket.nonce,
     });
-    const sealed = new EncryptJWT({ ...ticket })
-      .setProtectedHeader({ alg: 'dir', enc: 'A256GCM' })
-      .setExpirationTime('15m');
-    return { url: url.href, ticket: await sealed.encrypt(this.#key) };
+    return { url: url.href, ticket: await seal(this.#secret, ticket, 15 * 60) };
   }
 
   async finish(query: string, sealedTicket: string): Promise<{ errand: Errand; identity: CompanyIdentity }> {
     const configuration = await this.#discover();
     try {
-      const { payload: ticket } = await jwtDecrypt<Ticket>(sealedTicket, this.#key);
+      const ticket = await unseal<Ticket>(this.#secret, sealedTicket);
+      if (!ticket) throw new Error('The ticket is missing or has expired');
       const checks = { pkceCodeVerifier: ticket.verifier, expectedState: ticket.state, expectedNonce: ticket.nonce };
       const tokens = await oidc.authorizationCodeGrant(configuration, new URL(this.#callbackUrl + query), checks);
       const { sub, name } = tokens.claims() as oidc.IDToken;

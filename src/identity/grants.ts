@@ -1,6 +1,6 @@
 // A grant is what a bearer token stands for: one person, one project, some scopes. It is an API token or a connected app.
 import { randomUUID } from 'node:crypto';
-import { and, desc, eq, inArray, isNull, type SQL, sql } from 'drizzle-orm';
+import { and, desc, eq, exists, gt, inArray, isNull, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { type Actor, audit } from '../audit/append.ts';
 import { Refusal } from '../common/errors.ts';
@@ -9,13 +9,14 @@ import { clip, isUuid, oneLine, quote, sha256 } from '../common/text.ts';
 import { parse, textUpTo } from '../common/validation.ts';
 import type { Database } from '../db/database.ts';
 import { oauthAccessToken, oauthClient, oauthConsent, oauthRefreshToken, user } from '../db/schema/auth.ts';
-import { grants } from '../db/schema/identity.ts';
+import { grants, members } from '../db/schema/identity.ts';
 import { projects } from '../db/schema/projects.ts';
 import { accessChange } from './access-change.ts';
-import { type Role, roleAllows, SCOPES, type Scope } from './principal.ts';
+import { effectiveRole, type Role, roleAllows, SCOPES, type Scope } from './principal.ts';
 import { randomSecret } from './secrets.ts';
 
 export const TOKEN_PREFIX = 'tg_';
+export const ACCESS_TOKEN_SECONDS = 15 * 60;
 
 export interface NewGrant {
   userId: string;
@@ -26,7 +27,7 @@ export interface NewGrant {
 }
 
 const grantDetails = z.object({
-  name: textUpTo(120).min(1, 'is needed'),
+  name: textUpTo(120).min(1),
   scopes: z.array(z.enum(SCOPES, `must be ${SCOPES.join(' or ')}`)).min(1),
 });
 
@@ -94,27 +95,57 @@ const heldBy = ({ userId, projectId }: Owner) =>
     projectId ? eq(grants.projectId, projectId) : undefined,
   );
 
-export type ListedGrant = Omit<typeof grants.$inferSelect, 'secretHash'> & { email: string; projectKey: string };
+type Grant = Omit<typeof grants.$inferSelect, 'secretHash'>;
 
+export interface ListedGrant extends Grant {
+  email: string;
+  projectKey: string;
+  /** An app is `ending` while it cannot renew its access, but may still hold a token. */
+  state: 'live' | 'expired' | 'ending' | 'disconnected';
+}
+
+function stateOf({ expiresAt, createdAt, lastUsedAt }: Grant, renewable: boolean): ListedGrant['state'] {
+  if (expiresAt) return expiresAt > new Date() ? 'live' : 'expired';
+  if (renewable) return 'live';
+  return Date.now() - (lastUsedAt ?? createdAt).getTime() < ACCESS_TOKEN_SECONDS * 1000 ? 'ending' : 'disconnected';
+}
+
+/** Each grant with the scopes that its owner's present role leaves it. */
 export async function listGrants(db: Database, owner: Owner, window: Window): Promise<Page<ListedGrant>> {
+  const { referenceId, revoked, expiresAt } = oauthRefreshToken;
+  const usable = and(eq(referenceId, sql`${grants.id}::text`), isNull(revoked), gt(expiresAt, sql`now()`));
   const rows = await db.orm
-    .select({ grant: grants, email: user.email, projectKey: projects.key })
+    .select({
+      grant: grants,
+      person: user,
+      role: members.role,
+      projectKey: projects.key,
+      renewable: exists(db.orm.select({ referenceId }).from(oauthRefreshToken).where(usable)).mapWith(Boolean),
+    })
     .from(grants)
     .innerJoin(user, eq(user.id, grants.userId))
     .innerJoin(projects, eq(projects.id, grants.projectId))
+    .leftJoin(members, and(eq(members.projectId, grants.projectId), eq(members.userId, grants.userId)))
     .where(heldBy(owner))
     .orderBy(desc(grants.createdAt), grants.id)
     .offset(window.offset)
     .limit(window.limit);
   return {
-    rows: rows.map(({ grant: { secretHash: _hash, ...grant }, ...names }) => ({ ...grant, ...names })),
+    rows: rows.map(({ grant: { secretHash: _hash, ...grant }, person, role, projectKey, renewable }) => ({
+      ...grant,
+      scopes: grant.scopes.filter((scope) => roleAllows(effectiveRole(person, role) ?? 'viewer', scope)),
+      email: person.email,
+      projectKey,
+      state: stateOf(grant, renewable),
+    })),
     total: await db.orm.$count(grants, heldBy(owner)),
   };
 }
 
-function revoke(db: Database, actor: Actor, where: SQL | undefined): Promise<number> {
+export function revokeGrants(db: Database, actor: Actor, where: SQL | undefined): Promise<number> {
   return accessChange(db, async () => {
     const revoked = await db.orm.update(grants).set({ revokedAt: sql`now()` }).where(where).returning();
+    if (revoked.length === 0) return 0;
     const ids = revoked.map((grant) => grant.id);
     for (const table of [oauthAccessToken, oauthRefreshToken, oauthConsent]) {
       await db.orm.delete(table).where(inArray(table.referenceId, ids));
@@ -127,12 +158,12 @@ function revoke(db: Database, actor: Actor, where: SQL | undefined): Promise<num
 }
 
 export async function revokeGrant(db: Database, actor: Actor, owner: Owner, id: string): Promise<void> {
-  if (isUuid(id) && (await revoke(db, actor, and(heldBy(owner), eq(grants.id, id))))) return;
+  if (isUuid(id) && (await revokeGrants(db, actor, and(heldBy(owner), eq(grants.id, id))))) return;
   throw new Refusal(
     'not_found',
     'There is no token with that id, or it is revoked already. List the tokens to see their ids.',
   );
 }
 
-export const revokeGrantsOf = (db: Database, actor: Actor, userId: string, projectId?: string): Promise<number> =>
-  revoke(db, actor, heldBy({ userId, projectId }));
+export const revokeGrantsOf = (db: Database, actor: Actor, userId: string): Promise<number> =>
+  revokeGrants(db, actor, heldBy({ userId }));

@@ -1,4 +1,4 @@
-import { and, eq, isNull, ne } from 'drizzle-orm';
+import { and, eq, isNotNull, isNull, ne, or, sql } from 'drizzle-orm';
 import { type Actor, audit } from '../audit/append.ts';
 import { Refusal } from '../common/errors.ts';
 import type { Page, Window } from '../common/paging.ts';
@@ -8,7 +8,7 @@ import { user } from '../db/schema/auth.ts';
 import { members, oneTimeLinks } from '../db/schema/identity.ts';
 import { projects } from '../db/schema/projects.ts';
 import { accessChange } from './access-change.ts';
-import { revokeGrantsOf } from './grants.ts';
+import { changeOfStanding } from './lapsed-access.ts';
 import { createPerson, type Person, personByEmail, personById } from './people.ts';
 import { effectiveRole, type Principal, permissionsOf, type Role } from './principal.ts';
 
@@ -61,21 +61,23 @@ export const sessionPrincipal = (person: Person, { projectId, counter, role }: M
   client: 'Web app',
 });
 
+/** Everyone who can open the project, with the role that holds for them. */
 export async function listMembers(
   db: Database,
   projectId: string,
   window: Window,
 ): Promise<Page<{ person: Person; role: Role }>> {
-  const where = eq(members.projectId, projectId);
-  const rows = await db.orm
-    .select({ person: user, role: members.role })
-    .from(members)
-    .innerJoin(user, eq(user.id, members.userId))
-    .where(where)
-    .orderBy(user.serviceAccount, user.email)
-    .offset(window.offset)
-    .limit(window.limit);
-  return { rows, total: await db.orm.$count(members, where) };
+  const query = db.orm
+    .select({ person: user, role: members.role, total: sql`count(*) over ()`.mapWith(Number) })
+    .from(user)
+    .leftJoin(members, and(eq(members.userId, user.id), eq(members.projectId, projectId)))
+    .where(or(isNotNull(members.role), and(eq(user.instanceAdmin, true), isNull(user.deactivatedAt))))
+    .orderBy(user.serviceAccount, user.email);
+  const rows = await query.offset(window.offset).limit(window.limit);
+  return {
+    rows: rows.map(({ person, role }) => ({ person, role: effectiveRole(person, role) as Role })),
+    total: rows[0]?.total ?? 0,
+  };
 }
 
 const theMember = (projectId: string, userId: string) =>
@@ -93,7 +95,7 @@ export function setRole(
   person: Person,
   role: Role | null,
 ): Promise<void> {
-  return accessChange(db, async () => {
+  return changeOfStanding(db, actor, async () => {
     const former = await roleOf(db, projectId, person.id);
     if (former === (role ?? undefined)) return;
     if (role) {
@@ -101,10 +103,7 @@ export function setRole(
         .insert(members)
         .values({ projectId, userId: person.id, role })
         .onConflictDoUpdate({ target: [members.projectId, members.userId], set: { role } });
-    } else {
-      await db.orm.delete(members).where(theMember(projectId, person.id));
-      await revokeGrantsOf(db, actor, person.id, projectId);
-    }
+    } else await db.orm.delete(members).where(theMember(projectId, person.id));
     // An unused invitation would let someone who was removed or demoted walk back in.
     await db.orm
       .delete(oneTimeLinks)
@@ -117,15 +116,27 @@ export function setRole(
 }
 
 /** A project admin's change to someone who is a member already. Joining takes an invitation. */
-export function changeMember(db: Database, admin: Principal, userId: string, role: Role | null): Promise<void> {
+export function changeMember(
+  db: Database,
+  admin: Principal,
+  userId: string,
+  choose: (present: Role) => Role | null,
+): Promise<void> {
   const { projectId } = admin;
   return accessChange(db, async () => {
     const [person, former] = [await personById(db, userId), await roleOf(db, projectId, userId)];
+    if (person?.instanceAdmin) {
+      throw new Refusal(
+        'conflict',
+        `${person.name} is an instance administrator, and so an admin of every project. Only the People page can change that.`,
+      );
+    }
     if (!person || !former) throw new Refusal('not_found', 'That person is not a member of this project.');
+    const role = choose(former);
     if (person.serviceAccount && role && role !== 'viewer' && role !== 'author') {
       throw new Refusal('invalid_input', 'A service account can be a viewer or an author; only people decide.');
     }
-    if (userId === admin.id && role !== 'admin' && !person.instanceAdmin && !(await hasOtherAdmin(db, admin))) {
+    if (userId === admin.id && role !== 'admin' && !(await hasOtherAdmin(db, admin))) {
       throw new Refusal('conflict', 'You are the last admin of this project. Make someone else an admin first.');
     }
     await setRole(db, admin, projectId, person, role);

@@ -10,19 +10,19 @@ import { oneTimeLinks } from '../db/schema/identity.ts';
 import { projects } from '../db/schema/projects.ts';
 import { accessChange } from './access-change.ts';
 import { revokeGrantsOf } from './grants.ts';
+import { linkIsBacked } from './lapsed-access.ts';
 import { roleOf, setRole } from './members.ts';
+import { addPassword, hashedPassword, resetCredentials } from './passwords.ts';
 import {
-  addPassword,
   createPerson,
   emailAddress,
-  hashedPassword,
   hasInstanceAdmin,
   type Person,
-  personById,
+  personByEmail,
+  refuseDeactivated,
   requirePerson,
-  resetCredentials,
 } from './people.ts';
-import { effectiveRole, ROLES, type Role } from './principal.ts';
+import { higherRole, type Role } from './principal.ts';
 import { randomSecret } from './secrets.ts';
 
 export type OneTimeLink = typeof oneTimeLinks.$inferSelect;
@@ -51,6 +51,7 @@ export function issueInvitation(
 ): Promise<string> {
   const email = emailAddress(address);
   return accessChange(db, async () => {
+    refuseDeactivated(await personByEmail(db, email));
     await db.orm.delete(oneTimeLinks).where(and(eq(oneTimeLinks.projectId, projectId), eq(oneTimeLinks.email, email)));
     await audit(db, projectId, actor, [{ event: 'member.invited', subject: email, after: { role } }]);
     return issue(db, { purpose: 'invitation', projectId, email, role, issuedBy: actor.id });
@@ -59,17 +60,19 @@ export function issueInvitation(
 
 export function issueReset(db: Database, actor: Actor, address: string): Promise<string> {
   return accessChange(db, async () => {
-    const { email } = await requirePerson(db, address);
+    const person = await requirePerson(db, address);
+    const { email } = person;
+    refuseDeactivated(person);
     await db.orm.delete(oneTimeLinks).where(and(eq(oneTimeLinks.purpose, 'reset'), eq(oneTimeLinks.email, email)));
     await audit(db, INSTANCE_CHAIN, actor, [{ event: 'account.reset-issued', subject: email }]);
     return issue(db, { purpose: 'reset', email, issuedBy: actor.id });
   });
 }
 
-const unexpired = gt(oneTimeLinks.expiresAt, sql`now()`);
+const usable = and(gt(oneTimeLinks.expiresAt, sql`now()`), linkIsBacked);
 
 export async function listInvitations(db: Database, projectId: string, window: Window): Promise<Page<OneTimeLink>> {
-  const where = and(eq(oneTimeLinks.projectId, projectId), unexpired);
+  const where = and(eq(oneTimeLinks.projectId, projectId), usable);
   const query = db.orm.select().from(oneTimeLinks).where(where).orderBy(desc(oneTimeLinks.createdAt));
   return {
     rows: await query.offset(window.offset).limit(window.limit),
@@ -89,25 +92,17 @@ export function withdrawInvitation(db: Database, actor: Actor, projectId: string
 const SPENT: Record<Purpose, string> = {
   setup: 'This set-up link has expired, or Tracegate is set up already. Until it is, each start prints a new one.',
   invitation: 'This invitation has expired, or was used or withdrawn. Ask a project admin for a new one.',
-  reset: 'This reset link has expired or was used. Ask an instance administrator for a new one.',
+  reset:
+    "This reset link has expired or was used, or the account's password or standing has changed since. Ask an instance administrator for a new one.",
 };
-
-/** A link is worth no more than its issuer's present authority. */
-async function stillAuthorised(db: Database, { purpose, issuedBy, projectId }: OneTimeLink): Promise<boolean> {
-  if (purpose === 'setup') return !(await hasInstanceAdmin(db));
-  if (!issuedBy) return true;
-  const issuer = await personById(db, issuedBy);
-  if (!issuer || issuer.deactivatedAt) return false;
-  return effectiveRole(issuer, (projectId && (await roleOf(db, projectId, issuedBy))) || null) === 'admin';
-}
 
 export async function openLink(db: Database, purpose: Purpose, secret: string) {
   const [found] = await db.orm
     .select({ link: oneTimeLinks, project: { key: projects.key, name: projects.name } })
     .from(oneTimeLinks)
     .leftJoin(projects, eq(projects.id, oneTimeLinks.projectId))
-    .where(and(eq(oneTimeLinks.secretHash, sha256(secret)), eq(oneTimeLinks.purpose, purpose), unexpired));
-  if (found && (await stillAuthorised(db, found.link))) return { ...found.link, project: found.project };
+    .where(and(eq(oneTimeLinks.secretHash, sha256(secret)), eq(oneTimeLinks.purpose, purpose), usable));
+  if (found && !(purpose === 'setup' && (await hasInstanceAdmin(db)))) return { ...found.link, project: found.project };
   throw new Refusal('link_expired', SPENT[purpose]);
 }
 
@@ -141,8 +136,7 @@ export async function redeemSetup(
 
 async function join(db: Database, { projectId, role }: OneTimeLink, person: Person): Promise<Person> {
   if (!projectId || !role) throw new Error('An invitation names a project and a role');
-  const present = await roleOf(db, projectId, person.id);
-  if (!present || ROLES.indexOf(role) > ROLES.indexOf(present)) await setRole(db, person, projectId, person, role);
+  await setRole(db, person, projectId, person, higherRole(role, await roleOf(db, projectId, person.id)));
   return person;
 }
 

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { hashPassword } from 'better-auth/crypto';
-import { and, eq, inArray, isNull, ne } from 'drizzle-orm';
+import { and, eq, isNull, ne } from 'drizzle-orm';
 import { z } from 'zod';
 import { type Actor, audit, INSTANCE_CHAIN } from '../audit/append.ts';
 import { Refusal } from '../common/errors.ts';
@@ -8,24 +7,15 @@ import type { Page, Window } from '../common/paging.ts';
 import { fold, quote } from '../common/text.ts';
 import { parse, textUpTo } from '../common/validation.ts';
 import type { Database } from '../db/database.ts';
-import { account, session, twoFactor, user } from '../db/schema/auth.ts';
+import { account, session, user, verification } from '../db/schema/auth.ts';
+import { oneTimeLinks } from '../db/schema/identity.ts';
 import { accessChange } from './access-change.ts';
+import { changeOfStanding } from './lapsed-access.ts';
 
 export type Person = typeof user.$inferSelect;
 
-export const MIN_PASSWORD_LENGTH = 10;
-export const MAX_PASSWORD_LENGTH = 128;
-
-/** better-auth's name for a password among a person's ways of signing in. */
-export const PASSWORD_PROVIDER = 'credential';
-
 export const emailAddress = (email: string): string =>
   parse(z.email(`${quote(email)} is not an email address`).max(254), fold(email));
-
-export function hashedPassword(password: string): Promise<string> {
-  if (password.length >= MIN_PASSWORD_LENGTH && password.length <= MAX_PASSWORD_LENGTH) return hashPassword(password);
-  throw new Refusal('invalid_input', `A password needs ${MIN_PASSWORD_LENGTH} to ${MAX_PASSWORD_LENGTH} characters.`);
-}
 
 export async function personByEmail(db: Database, email: string): Promise<Person | undefined> {
   return (
@@ -46,6 +36,11 @@ export async function requirePerson(db: Database, email: string): Promise<Person
   throw new Refusal('not_found', `Nobody has an account as ${quote(email)}. Invite them first.`);
 }
 
+export function refuseDeactivated(person: Person | undefined): void {
+  if (!person?.deactivatedAt) return;
+  throw new Refusal('conflict', `${person.email} is deactivated. An instance administrator can reactivate them first.`);
+}
+
 export async function listPeople(db: Database, { offset, limit }: Window): Promise<Page<Person>> {
   const human = eq(user.serviceAccount, false);
   return {
@@ -60,7 +55,7 @@ export const hasInstanceAdmin = async (db: Database): Promise<boolean> =>
 type NewPerson = Pick<Person, 'name' | 'email'> & Partial<Pick<Person, 'instanceAdmin' | 'serviceAccount'>>;
 
 export async function createPerson(db: Database, details: NewPerson, actor?: Actor): Promise<Person> {
-  const { name } = parse(z.object({ name: textUpTo(120).min(1, 'is needed') }), details);
+  const { name } = parse(z.object({ name: textUpTo(120).min(1) }), details);
   const [person] = await db.orm
     .insert(user)
     .values({ ...details, name, id: randomUUID() })
@@ -74,35 +69,12 @@ export async function createPerson(db: Database, details: NewPerson, actor?: Act
   return person;
 }
 
-export async function addPassword(db: Database, userId: string, password: string): Promise<void> {
-  await db.orm
-    .insert(account)
-    .values({ id: randomUUID(), userId, providerId: PASSWORD_PROVIDER, accountId: userId, password });
-}
-
-/** A person's stored password, once any reset in progress has ended. A reset gives it a new `id`. */
-export async function storedPassword(
-  db: Database,
-  email: string,
-): Promise<{ id: string; hash: string | null } | undefined> {
-  const owner = db.orm
-    .select({ id: user.id })
-    .from(user)
-    .where(eq(user.email, fold(email)));
-  const [row] = await db.orm
-    .select({ id: account.id, hash: account.password })
-    .from(account)
-    .where(and(inArray(account.userId, owner), eq(account.providerId, PASSWORD_PROVIDER)))
-    .for('share');
-  return row;
-}
-
-/** Leaves the person with this password alone: a reset must also shut out whoever had taken the account over. */
-export async function resetCredentials(db: Database, person: Person, password: string): Promise<void> {
-  for (const table of [account, session, twoFactor]) await db.orm.delete(table).where(eq(table.userId, person.id));
-  await db.orm.update(user).set({ twoFactorEnabled: false }).where(eq(user.id, person.id));
-  await addPassword(db, person.id, password);
-  await noteAccountEvent(db, person, 'account.reset');
+/** Ends the person's sessions, and whatever could start one without their present password. */
+export async function endSignIns(db: Database, { id, email }: Person): Promise<void> {
+  await db.orm.delete(session).where(eq(session.userId, id));
+  // This is how better-auth keeps a sign-in that is waiting for its second step.
+  await db.orm.delete(verification).where(eq(verification.value, id));
+  await db.orm.delete(oneTimeLinks).where(and(eq(oneTimeLinks.purpose, 'reset'), eq(oneTimeLinks.email, email)));
 }
 
 export const noteAccountEvent = (db: Database, person: Person, event: `account.${string}`): Promise<void> =>
@@ -120,7 +92,7 @@ export interface Standing {
 
 /** Deactivates, reactivates, promotes or demotes. People are never deleted: the record names them. */
 export function setStanding(db: Database, actor: Actor, email: string, change: Standing): Promise<void> {
-  return accessChange(db, async () => {
+  return changeOfStanding(db, actor, async () => {
     const person = await requirePerson(db, email);
     const before = { active: !person.deactivatedAt, instanceAdmin: person.instanceAdmin };
     const after = { ...before, ...change };
@@ -130,7 +102,7 @@ export function setStanding(db: Database, actor: Actor, email: string, change: S
     }
     const deactivatedAt = after.active ? null : (person.deactivatedAt ?? new Date());
     await db.orm.update(user).set({ deactivatedAt, instanceAdmin: after.instanceAdmin }).where(eq(user.id, person.id));
-    if (!after.active) await db.orm.delete(session).where(eq(session.userId, person.id));
+    if (!after.active) await endSignIns(db, person);
     await audit(db, INSTANCE_CHAIN, actor, [{ event: 'account.changed', subject: person.email, before, after }]);
   });
 }

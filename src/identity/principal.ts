@@ -20,6 +20,10 @@ const LEAST_ROLE: Record<Permission, Role> = {
 export const roleAllows = (role: Role, permission: Permission): boolean =>
   ROLES.indexOf(role) >= ROLES.indexOf(LEAST_ROLE[permission]);
 
+/** An invitation never lowers a role. */
+export const higherRole = (role: Role, other: Role = role): Role =>
+  ROLES.indexOf(other) > ROLES.indexOf(role) ? other : role;
+
 export const permissionsOf = (role: Role): Permission[] =>
   (Object.keys(LEAST_ROLE) as Permission[]).filter((permission) => roleAllows(role, permission));
 

@@ -48,7 +48,10 @@ export function createLimits(db: Database, perMinute: { calls: number; runs: num
     runs: shared('model runs', perMinute.runs, 60),
     signInByAddress: shared('sign-in attempts', 60, 60),
     signInByAccount: shared('attempts on this account', 10, 300),
+    /** A code is accepted for 90 s, and only once in that time. */
+    codeUses: shared('uses of a code', 1, 120),
     registrations: shared('client registrations', 30, 60),
+    signedOutForms: limit('forms', new RateLimiterMemory({ points: 600, duration: 60 })),
     oauthRequests: limit('OAuth requests', new RateLimiterMemory({ points: 600, duration: 60 })),
   };
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Caller } from '../briefs/runner.ts';
 import { Refusal } from '../common/errors.ts';
 import { listed, nearest, quote, squash } from '../common/text.ts';
-import { describeIssue } from '../common/validation.ts';
+import { describeIssue, plainWording } from '../common/validation.ts';
 import type { Workspace } from '../graph/workspace.ts';
 import type { Scope } from '../identity/principal.ts';
 import type { Services } from '../operations/services.ts';
@@ -93,7 +93,7 @@ export function defineTool<Input extends z.ZodRawShape, Output extends z.ZodRawS
       const given = Object.fromEntries(
         Object.entries(args).filter(([key, value]) => value !== null || !names.includes(key)),
       );
-      const parsed = input.safeParse(given);
+      const parsed = input.safeParse(given, { error: plainWording });
       if (!parsed.success) {
         const problems = parsed.error.issues.toReversed().map((issue) => problem(issue, given));
         throw new Refusal(

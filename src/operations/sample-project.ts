@@ -6,8 +6,9 @@ import { applyPlan } from '../graph/apply.ts';
 import { Plan } from '../graph/plan.ts';
 import { privateGraph } from '../graph/store.ts';
 import { createProject } from '../projects/configure.ts';
+import { defaultTemplate } from '../projects/default-template.ts';
 import { listProjects } from '../projects/repository.ts';
-import { defaultTemplate, readYaml } from '../projects/template.ts';
+import { readYaml } from '../projects/template.ts';
 import { contextSchema } from '../projects/template-schema.ts';
 
 const edit = z

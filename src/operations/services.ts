@@ -24,6 +24,8 @@ export interface Services extends Installation {
   limits: Limits;
   auth: Auth;
   bearers: Bearers;
+  /** Seals the secrets that pass through a browser's cookies. */
+  cookieSecret: string;
   /** Present when the operator has supplied a model key. */
   runner?: Runner;
   companySignIn?: CompanySignIn;
@@ -40,6 +42,7 @@ export async function createServices(installation: Installation, settings: Setti
     limits: createLimits(db, settings.perMinute),
     auth,
     bearers: new Bearers(db, accessTokenCheck(publicUrl, await auth.api.getJwks())),
+    cookieSecret: await storedSecret(db, 'cookies'),
     runner: settings.model && new Runner(db, new ServerModel(settings.model)),
     companySignIn:
       settings.oidc && new CompanySignIn(settings.oidc, publicUrl, await storedSecret(db, 'company-sign-in')),

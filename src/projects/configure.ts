@@ -4,8 +4,10 @@ import { type Actor, type AuditEvent, audit, canonicalJson } from '../audit/appe
 import { Refusal } from '../common/errors.ts';
 import { parse, slug, textUpTo } from '../common/validation.ts';
 import type { Database } from '../db/database.ts';
+import { DEFAULT_VERSION, defaultTemplate } from './default-template.ts';
 import type { Project } from './project.ts';
 import { advanceCounter, insertActionVersion, insertProject } from './repository.ts';
+import { refuseIdle } from './template.ts';
 import { type ActionDefinition, contextSchema, type ProjectContext, type Template } from './template-schema.ts';
 
 export const projectName = textUpTo(120).min(1);
@@ -24,9 +26,10 @@ export function createProject(db: Database, actor: Actor, input: NewProject): Pr
   const { key, name } = parse(naming, { key: input.key, name: input.name || input.key });
   const { actions, ...model } = input.template;
   const context = input.context ?? contextSchema.parse({});
+  const base = { baseTemplate: defaultTemplate(), baseVersion: DEFAULT_VERSION };
   const id = randomUUID();
   return db.transaction(async () => {
-    if (!(await insertProject(db, { id, key, name, model, context, sample: input.sample ?? false }))) {
+    if (!(await insertProject(db, { id, key, name, model, context, sample: input.sample ?? false }, base))) {
       throw new Refusal('already_exists', `A project with the key ${key} already exists. Choose another key.`);
     }
     const created: AuditEvent = { event: 'project.created', subject: key, after: { name, model, context } };
@@ -39,6 +42,7 @@ export interface Reconfiguration {
   name?: string;
   context?: ProjectContext;
   template?: Template;
+  reason?: string;
 }
 
 /** Stores whatever differs from `project`. The caller holds the project's lock and has checked the template. */
@@ -62,7 +66,12 @@ export async function reconfigure(
   }
   if (events.length === 0) return;
   await advanceCounter(db, project.id, after);
-  await audit(db, project.id, actor, events);
+  await audit(
+    db,
+    project.id,
+    actor,
+    events.map((event) => ({ ...event, reason: change.reason })),
+  );
 }
 
 async function saveActions(
@@ -76,6 +85,8 @@ async function saveActions(
   for (const after of wanted) {
     const before = former.find((action) => action.slug === after.slug);
     if (before && canonicalJson(before) === canonicalJson(after)) continue;
+    if (!before || canonicalJson([before.active, before.proposes]) !== canonicalJson([after.active, after.proposes]))
+      refuseIdle(after);
     await insertActionVersion(db, projectId, after, actor.name);
     events.push({ event: before ? 'action.changed' : 'action.created', subject: after.slug, before, after });
   }

@@ -1,5 +1,6 @@
 import { Refusal } from '../common/errors.ts';
 import { fold, listed, quote, squash } from '../common/text.ts';
+import { NOT_ESTIMABLE } from './risk.ts';
 import type {
   ActionDefinition,
   Field,
@@ -87,9 +88,16 @@ export class Project {
     );
   }
 
+  /** The levels of a field's scale, lowest first. */
+  levelsOf(field: Field): string[] | undefined {
+    return field.scale && this.model.risk?.[field.scale].map((level) => level.value);
+  }
+
   /** The labels that a field may hold, or nothing for free text. */
   choicesOf(field: Field): string[] | undefined {
-    return field.scale ? this.model.risk?.[field.scale].map((level) => level.value) : field.choices;
+    const levels = this.levelsOf(field);
+    if (!levels) return field.choices;
+    return field.scale === 'probability' && !levels.includes(NOT_ESTIMABLE) ? [...levels, NOT_ESTIMABLE] : levels;
   }
 
   /** A value as the field spells it, or nothing if it is outside the field's choices. */

@@ -1,11 +1,11 @@
-import { and, desc, eq, sql } from 'drizzle-orm';
+import { and, desc, eq, lt, sql } from 'drizzle-orm';
 import { Refusal } from '../common/errors.ts';
 import type { Page, Window } from '../common/paging.ts';
 import { fold, listed, quote } from '../common/text.ts';
 import { type Database, prepared } from '../db/database.ts';
 import { actionVersions, projects } from '../db/schema/projects.ts';
 import { type Action, Project, type ProjectRecord } from './project.ts';
-import type { ActionDefinition } from './template-schema.ts';
+import type { ActionDefinition, Template } from './template-schema.ts';
 
 const byId = eq(projects.id, sql.placeholder('id'));
 const stamps = { counter: projects.counter, configStamp: projects.configStamp };
@@ -62,8 +62,36 @@ export async function projectByKey(db: Database, key: string) {
   );
 }
 
-export async function insertProject(db: Database, record: Omit<ProjectRecord, 'configStamp'>): Promise<boolean> {
-  const inserted = await db.orm.insert(projects).values(record).onConflictDoNothing().returning({ id: projects.id });
+/** The default template as a project last took it over. */
+export interface Base {
+  baseTemplate: Template;
+  baseVersion: number;
+}
+
+export async function projectsBasedBefore(db: Database, version: number): Promise<string[]> {
+  const rows = await db.orm.select({ id: projects.id }).from(projects).where(lt(projects.baseVersion, version));
+  return rows.map(({ id }) => id);
+}
+
+export async function readBase(db: Database, id: string): Promise<Base> {
+  const { baseTemplate, baseVersion } = projects;
+  return only(await db.orm.select({ baseTemplate, baseVersion }).from(projects).where(eq(projects.id, id))) as Base;
+}
+
+export async function saveBase(db: Database, id: string, base: Base): Promise<void> {
+  await db.orm.update(projects).set(base).where(eq(projects.id, id));
+}
+
+export async function insertProject(
+  db: Database,
+  record: Omit<ProjectRecord, 'configStamp'>,
+  base: Base,
+): Promise<boolean> {
+  const inserted = await db.orm
+    .insert(projects)
+    .values({ ...record, ...base })
+    .onConflictDoNothing()
+    .returning({ id: projects.id });
   return inserted.length > 0;
 }
 
@@ -118,5 +146,7 @@ export async function actionAt(db: Database, project: Project, slug: string, ver
   const current = project.actions.find((action) => action.slug === slug && action.version === version);
   if (current) return current;
   const where = and(ofAction(project.id, slug), eq(actionVersions.version, version));
-  return toAction(only(await db.orm.select().from(actionVersions).where(where)));
+  const [row] = await db.orm.select().from(actionVersions).where(where);
+  if (row) return toAction(row);
+  throw new Refusal('action_not_configured', `This project has no version ${version} of an action ${quote(slug)}.`);
 }

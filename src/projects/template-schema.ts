@@ -13,6 +13,8 @@ const field = z.strictObject({
   choices: z.array(name).min(1).max(50).optional(),
   scale: z.enum(['severity', 'probability']).optional(),
   makesSuspect: z.boolean().default(true),
+  /** Makes it a person's statement that the items it names, linked by this type, cover the item wholly. */
+  coveredVia: slug.optional(),
 });
 
 const itemType = z.strictObject({
@@ -53,6 +55,7 @@ const risk = z.strictObject({
 
 export type Condition =
   | { filled: string[] }
+  | { covered: string }
   | { incoming: string }
   | { outgoing: string }
   | { unacceptable: 'initial' | 'residual' }
@@ -64,6 +67,7 @@ const condition: z.ZodType<Condition> = z.lazy(() =>
   z.union(
     [
       z.strictObject({ filled: z.array(fieldKey).min(1) }),
+      z.strictObject({ covered: fieldKey }),
       z.strictObject({ incoming: slug }),
       z.strictObject({ outgoing: slug }),
       z.strictObject({ unacceptable: z.enum(['initial', 'residual']) }),
@@ -71,7 +75,7 @@ const condition: z.ZodType<Condition> = z.lazy(() =>
       z.strictObject({ any: z.array(condition) }),
       z.strictObject({ all: z.array(condition) }),
     ],
-    'must be one of filled, incoming, outgoing, unacceptable, not, any or all',
+    'must be one of filled, covered, incoming, outgoing, unacceptable, not, any or all',
   ),
 );
 
@@ -123,7 +127,7 @@ const modelSchema = z.strictObject({
   linkTypes: z.array(linkType).max(40),
   risk: risk.optional(),
   rules: z.array(rule).max(100).default([]),
-  /** The columns of the trace matrix; the first type gives its rows. */
+  /** The columns of the trace matrix; a row is an item of the second type, under one of the first. */
   traceMatrix: slugs.default([]),
 });
 

@@ -1,10 +1,15 @@
 import YAML from 'yaml';
 import { decodeText } from '../common/decode.ts';
 import { Refusal } from '../common/errors.ts';
-import { packageText } from '../common/package.ts';
 import { estimateTokens, fold, listed, quote } from '../common/text.ts';
 import { parse } from '../common/validation.ts';
-import { type Condition, type ItemType, type Template, templateSchema } from './template-schema.ts';
+import {
+  type ActionDefinition,
+  type Condition,
+  type ItemType,
+  type Template,
+  templateSchema,
+} from './template-schema.ts';
 
 /** Reads YAML, and so JSON too. */
 export function readYaml(text: string): unknown {
@@ -25,14 +30,22 @@ export function readTemplate(bytes: Buffer): Template {
   return checkTemplate(readYaml(decodeText(bytes)));
 }
 
-export const defaultTemplate = (): Template => checkTemplate(readYaml(packageText('templates/medical-device.yaml')));
-
 /** Checks a template's shape, then that every name in it refers to something. Reports all problems at once. */
 export function checkTemplate(value: unknown): Template {
   const template = parse(templateSchema, value, 'invalid_template');
   const problems = [...duplicateNames(template), ...unknownNames(template), ...crampedBudgets(template)];
   if (problems.length) throw new Refusal('invalid_template', `${listed(problems, 10)}.`);
   return template;
+}
+
+/** Such an action would cost a model call and always end in nothing. */
+export function refuseIdle({ name, active, proposes }: ActionDefinition): void {
+  const { items, links, removeLinks, updates } = proposes;
+  if (!active || updates || items.length + links.length + removeLinks.length > 0) return;
+  throw new Refusal(
+    'invalid_template',
+    `The action ${quote(name)} may propose nothing. Let it propose new items, links, the removal of links or edits.`,
+  );
 }
 
 /** The least that a brief needs beside the instructions: its rules, its format and some data. */
@@ -83,6 +96,11 @@ function unknownNames({ itemTypes, linkTypes, rules, actions, risk, traceMatrix 
     linkTypes.map((type) => type.slug),
   );
   const fieldsOf = (slug: string) => among(`${slug} field`, typeNamed(slug)?.fields.map((field) => field.key) ?? []);
+  const coverFieldsOf = (slug: string) =>
+    among(
+      `${slug} field with coveredVia`,
+      typeNamed(slug)?.fields.flatMap((field) => (field.coveredVia ? field.key : [])) ?? [],
+    );
   const actionsOn = (slug: string) =>
     among(
       `${slug} action`,
@@ -91,6 +109,7 @@ function unknownNames({ itemTypes, linkTypes, rules, actions, risk, traceMatrix 
 
   function checkCondition(place: string, type: string, condition: Condition): void {
     if ('filled' in condition) fieldsOf(type)(place, condition.filled);
+    else if ('covered' in condition) coverFieldsOf(type)(place, [condition.covered]);
     else if ('incoming' in condition) links(place, [condition.incoming]);
     else if ('outgoing' in condition) links(place, [condition.outgoing]);
     else if ('unacceptable' in condition) among('risk type', risk ? [risk.type] : [])(place, [type]);
@@ -101,6 +120,10 @@ function unknownNames({ itemTypes, linkTypes, rules, actions, risk, traceMatrix 
   types('traceMatrix', traceMatrix);
   for (const type of itemTypes) {
     actionsOn(type.slug)(`item type ${type.slug}`, Object.values(type.fixes));
+    links(
+      `item type ${type.slug}`,
+      type.fields.flatMap((field) => field.coveredVia ?? []),
+    );
     if (!risk && type.fields.some((field) => field.scale)) problems.push(`${type.slug}: a scale needs a risk section`);
   }
   for (const link of linkTypes) types(`link type ${link.slug}`, [...link.from, ...link.to]);

@@ -1,3 +1,4 @@
+import { JSONRepairError, jsonrepair } from 'jsonrepair';
 import { z } from 'zod';
 import { Refusal } from '../common/errors.ts';
 
@@ -41,31 +42,55 @@ function bracketed(text: string, start: number): string | undefined {
   return undefined;
 }
 
+function placeOf(text: string, at: number): string {
+  const lines = text.slice(0, at).split('\n');
+  return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+}
+
+/** Mends what chat windows and models do to JSON, such as curly quotes, raw line breaks and trailing commas. */
+function mended(json: string): { value: unknown } | { brokenAt: number } {
+  try {
+    return { value: parseJson(json) ?? JSON.parse(jsonrepair(json)) };
+  } catch (error) {
+    return { brokenAt: error instanceof JSONRepairError ? error.position : 0 };
+  }
+}
+
+const STARTS = /\{\s*["“”']?(?:summary|descriptors|briefId|model)["“”']?\s*:|\[\s*\{\s*["“”']/g;
+const HOLDS_A_DESCRIPTOR = /\bop["“”']?\s*:/;
+
+const unreadable = (cause: string) => new Refusal('model_malformed', `The answer could not be read. ${cause}.`);
+
 /** Finds the answer in a model's reply, which may have prose and code fences around it. */
 export function readAnswer(reply: string): Answer {
   const found = new Map<string, Answer>();
-  const starts = /\{\s*"(?:summary|descriptors|briefId|model)"|\[\s*\{\s*"/g;
-  let broken = false;
-  for (
-    let tries = 0, start = starts.exec(reply);
-    start && tries < MOST_STARTS_TRIED;
-    tries++, start = starts.exec(reply)
-  ) {
-    const json = bracketed(reply, start.index);
-    const value = json === undefined ? undefined : parseJson(json);
-    // Prose about the format may hold braces too, but no descriptor.
-    broken ||= value === undefined && (json?.includes('"op"') ?? true);
-    if (json === undefined) break;
-    starts.lastIndex = start.index + json.length;
-    const { data } = answer.safeParse(value);
+  const starts = new RegExp(STARTS);
+  for (let tries = 0; tries < MOST_STARTS_TRIED; tries++) {
+    const start = starts.exec(reply)?.index;
+    if (start === undefined) break;
+    const json = bracketed(reply, start);
+    // This is never mended, since closing the brackets would pass off part of an answer as all of it.
+    if (json === undefined) {
+      throw unreadable(
+        `Its JSON is cut off or malformed: it opens at ${placeOf(reply, start)} and has not closed by the end, at ${placeOf(reply, reply.length)}. Copy the whole reply, or ask the model to send it again as valid JSON`,
+      );
+    }
+    starts.lastIndex = start + json.length;
+    const read = mended(json);
+    const { data } = answer.safeParse('value' in read ? read.value : undefined);
     if (data) found.set(JSON.stringify(data), { summary: data.summary ?? '', descriptors: data.descriptors });
+    // Prose about the format may hold braces too, but no descriptor.
+    else if (HOLDS_A_DESCRIPTOR.test(json)) {
+      throw unreadable(
+        `Its JSON is malformed at ${placeOf(reply, start + ('brokenAt' in read ? read.brokenAt : 0))}. Correct it there, or ask the model to send it again as valid JSON`,
+      );
+    }
   }
   const [only, ...others] = found.values();
-  if (only && others.length === 0 && !broken) return only;
-  const cause = broken
-    ? 'Its JSON is cut off or malformed'
-    : only
-      ? 'It holds more than one answer; keep only the one you want'
-      : 'It holds no JSON object with "summary" and "descriptors"';
-  throw new Refusal('model_malformed', `The answer could not be read. ${cause}.`);
+  if (others.length > 0) throw unreadable('It holds more than one answer; keep only the one you want');
+  if (!only)
+    throw unreadable(
+      'It holds no JSON object with "summary" and "descriptors". Ask the model for the answer in the brief\'s format',
+    );
+  return only;
 }

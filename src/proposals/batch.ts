@@ -2,7 +2,7 @@ import { fold } from '../common/text.ts';
 import type { batches, proposals } from '../db/schema/proposals.ts';
 import type { Graph } from '../graph/graph.ts';
 import type { Item } from '../graph/item.ts';
-import { type Descriptor, referencesOf } from './descriptor.ts';
+import { type Descriptor, isLink, referencesOf } from './descriptor.ts';
 
 export const STATUSES = ['pending', 'accepted', 'dismissed', 'superseded'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -48,3 +48,17 @@ export const prerequisitesOf = (batch: Proposal[], proposal: Proposal): Proposal
 /** The links that need a new item. */
 export const dependentsOf = (batch: Proposal[], proposal: Proposal): Proposal[] =>
   refOf(proposal) === undefined ? [] : batch.filter((other) => prerequisitesOf([proposal], other).length > 0);
+
+/** The edit and the new items that share a card with an item's proposal, itself among them. */
+export const partnersOf = (batch: Proposal[], proposal: Proposal): Proposal[] =>
+  isLink(proposal.descriptor)
+    ? []
+    : batch.filter(({ card, descriptor }) => card === proposal.card && !isLink(descriptor));
+
+/** What must be accepted with these proposals, or reopened: the new items that links need, and all of a split. */
+export function neededBy(batch: Proposal[], chosen: Proposal[]): Proposal[] {
+  const items = [...chosen, ...chosen.flatMap((proposal) => prerequisitesOf(batch, proposal))];
+  return [...new Set(items.flatMap((proposal) => partnersOf(batch, proposal)))].filter(
+    (proposal) => !chosen.includes(proposal),
+  );
+}

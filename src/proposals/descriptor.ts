@@ -97,11 +97,6 @@ export function readDescriptor(raw: unknown): Descriptor {
       `${given.op} has no key ${quote(stray)} (nearest: ${nearest(stray, keys, 1)}). Its keys are: ${listed(keys)}.${nested}`,
     );
   }
-  // A null title or description clears it, unless the model is one that writes null for every key it has no use for.
-  const nulls = Object.entries(raw).flatMap(([key, value]) => (value === null ? key : []));
-  if (given.op === 'update_item' && nulls.every((key) => key === 'title' || key === 'description')) {
-    for (const key of nulls) given[key] = '';
-  }
   const descriptor = parse(shape, given, 'invalid_descriptor');
   if (descriptor.rationale === '' && !isLink(descriptor)) {
     throw new Refusal('invalid_descriptor', 'rationale: is required: say why, for the reviewer.');

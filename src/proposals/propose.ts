@@ -10,6 +10,7 @@ import { actionAt } from '../projects/repository.ts';
 import type { Answer } from './answer.ts';
 import type { Batch, Proposal } from './batch.ts';
 import { type BriefRecord, findBrief } from './brief-records.ts';
+import { cardHeads } from './cards.ts';
 import { flagsOf } from './checks/flags.ts';
 import { MAX_DESCRIPTORS } from './descriptor.ts';
 import { precedentsForBatch } from './precedents.ts';
@@ -60,7 +61,13 @@ export async function propose(workspace: Workspace, submission: Submission): Pro
     if (replaced && replaced.userId !== principal.id) {
       throw new Refusal('forbidden', `Batch ${replaced.id} is someone else's. Only your own batches can be replaced.`);
     }
-    const repeatId = await findRepeat(db, projectId, contentHash, descriptors.length === 0);
+    // A replacement may be there only to correct the summary.
+    const repeatId = await findRepeat(
+      db,
+      projectId,
+      { contentHash, summary: replaced && summary },
+      descriptors.length === 0,
+    );
     if (repeatId) {
       if (replaced && replaced.id !== repeatId) await supersede(workspace, replaced, repeatId);
       return loadBatch(db, projectId, repeatId);
@@ -108,6 +115,7 @@ export async function propose(workspace: Workspace, submission: Submission): Pro
       createdAt: new Date(),
     };
     const undecided = { status: 'pending', edited: null, newItemId: null, decidedBy: null, reason: null } as const;
+    const heads = cardHeads(screening);
     const proposals = valid.map(
       ({ index, descriptor, basis }, at): Proposal => ({
         ...about,
@@ -115,6 +123,7 @@ export async function propose(workspace: Workspace, submission: Submission): Pro
         id: randomUUID(),
         batchId: batch.id,
         position: index,
+        card: heads[at] as number,
         descriptor,
         flags: flags[at] ?? [],
         basis,
@@ -124,7 +133,13 @@ export async function propose(workspace: Workspace, submission: Submission): Pro
     );
     await insertBatch(db, batch, proposals);
     if (replaced) await supersede(workspace, replaced, batch.id);
-    return { ...batch, askedBy: principal.name, counter: graph.counter, proposals };
+    return {
+      ...batch,
+      askedBy: principal.name,
+      actionName: commission?.action.name ?? null,
+      counter: graph.counter,
+      proposals,
+    };
   });
 }
 

@@ -13,14 +13,19 @@ const { placeholder } = sql;
 
 export interface LoadedBatch extends Batch {
   askedBy: string;
+  /** The action's name at the version that the batch ran on. */
+  actionName: string | null;
   /** The project's change counter when the batch was read. */
   counter: number;
   proposals: Proposal[];
 }
 
+const actionName = sql<string | null>`(select definition ->> 'name' from action_versions as ran
+  where (ran.project_id, ran.slug, ran.version) = (${batches.projectId}, ${batches.actionSlug}, ${batches.actionVersion}))`;
+
 const selectBatch = prepared((orm) =>
   orm
-    .select({ batch: batches, askedBy: user.name, counter: projects.counter })
+    .select({ batch: batches, askedBy: user.name, actionName, counter: projects.counter })
     .from(batches)
     .innerJoin(projects, eq(projects.id, batches.projectId))
     .innerJoin(user, eq(user.id, batches.userId))
@@ -42,7 +47,8 @@ export async function loadBatch(db: Database, projectId: string, id: string): Pr
   const rows = isUuid(id) ? await selectProposals(db).execute({ projectId, id }) : undefined;
   const [row] = rows ? await selectBatch(db).execute({ projectId, id }) : [];
   if (!row) throw new Refusal('batch_not_found', `There is no batch ${quote(id)} in this project.`);
-  return { ...row.batch, askedBy: row.askedBy, counter: row.counter, proposals: rows as Proposal[] };
+  const { batch, ...about } = row;
+  return { ...batch, ...about, proposals: rows as Proposal[] };
 }
 
 export async function insertBatch(db: Database, batch: Batch, rows: Proposal[]): Promise<void> {
@@ -54,7 +60,7 @@ export async function insertBatch(db: Database, batch: Batch, rows: Proposal[]):
 export async function findRepeat(
   db: Database,
   projectId: string,
-  contentHash: string,
+  { contentHash, summary }: { contentHash: string; summary?: string },
   empty: boolean,
 ): Promise<string | undefined> {
   const [row] = await db.orm
@@ -64,6 +70,7 @@ export async function findRepeat(
       and(
         eq(batches.contentHash, contentHash),
         eq(batches.projectId, projectId),
+        summary === undefined ? undefined : eq(batches.summary, summary),
         empty ? undefined : eq(batches.open, true),
       ),
     )
@@ -88,10 +95,16 @@ export interface BatchFilter {
 
 export type Counts = Record<Status, number>;
 
-export type BatchSummary = Pick<Batch, 'id' | 'actionSlug' | 'sourceItemId' | 'summary' | 'createdAt'> & {
-  askedBy: string;
+export type BatchSummary = Pick<
+  LoadedBatch,
+  'id' | 'actionSlug' | 'actionName' | 'sourceItemId' | 'summary' | 'askedBy' | 'createdAt'
+> & {
+  skipped: number;
+  /** Proposals, as a client counts them. */
   counts: Counts;
-  flagged: number;
+  /** Cards, as a reviewer does. */
+  cards: Counts;
+  flaggedCards: number;
 };
 
 const touches = (itemId: string) => sql`${proposals.basis} ? ${itemId}`;
@@ -127,6 +140,22 @@ const statusCounts = {
   superseded: withStatus('superseded'),
 };
 
+const noCounts = (): Counts => ({ pending: 0, accepted: 0, dismissed: 0, superseded: 0 });
+
+function tally(rows: (Pick<Proposal, 'position' | 'card' | 'status'> & { flagged: boolean })[]) {
+  const [counts, cards] = [noCounts(), noCounts()];
+  const waiting = rows.filter(({ status }) => status === 'pending');
+  for (const { position, card, status } of rows) {
+    counts[status]++;
+    if (position === card) cards[waiting.some((other) => other.card === card) ? 'pending' : status]++;
+  }
+  return {
+    counts,
+    cards,
+    flaggedCards: new Set(waiting.filter(({ flagged }) => flagged).map(({ card }) => card)).size,
+  };
+}
+
 export async function listBatches(
   db: Database,
   projectId: string,
@@ -134,8 +163,9 @@ export async function listBatches(
   window: Window,
 ): Promise<Page<BatchSummary>> {
   const { id, actionSlug, sourceItemId, summary, createdAt } = batches;
+  const skipped = sql`jsonb_array_length(${batches.skipped})`.mapWith(Number);
   const page = await db.orm
-    .select({ id, actionSlug, sourceItemId, summary, createdAt, askedBy: user.name })
+    .select({ id, actionSlug, actionName, sourceItemId, summary, skipped, createdAt, askedBy: user.name })
     .from(batches)
     .innerJoin(user, eq(user.id, batches.userId))
     .where(matching(db, projectId, filter))
@@ -143,23 +173,18 @@ export async function listBatches(
     .offset(window.offset)
     .limit(window.limit);
   if (page.length === 0 && window.offset === 0) return { rows: [], total: 0 };
-  const tallies = await db.orm
-    .select({
-      id: proposals.batchId,
-      counts: statusCounts,
-      flagged: counted(sql`status = 'pending' and flags <> '[]'`),
-    })
+  const { batchId, position, card, status } = proposals;
+  const rows = await db.orm
+    .select({ batchId, position, card, status, flagged: sql<boolean>`flags <> '[]'` })
     .from(proposals)
     .where(
       inArray(
-        proposals.batchId,
+        batchId,
         page.map((batch) => batch.id),
       ),
-    )
-    .groupBy(proposals.batchId);
-  const none = { counts: { pending: 0, accepted: 0, dismissed: 0, superseded: 0 }, flagged: 0 };
+    );
   return {
-    rows: page.map((batch) => ({ ...batch, ...(tallies.find((tally) => tally.id === batch.id) ?? none) })),
+    rows: page.map((batch) => ({ ...batch, ...tally(rows.filter((row) => row.batchId === batch.id)) })),
     total: await countBatches(db, projectId, filter),
   };
 }

@@ -7,7 +7,15 @@ import type { Graph } from '../graph/graph.ts';
 import { type Item, linkKey } from '../graph/item.ts';
 import type { Action } from '../projects/project.ts';
 import type { BriefRecord } from './brief-records.ts';
-import { type Descriptor, isLink, readDescriptor, referencesOf } from './descriptor.ts';
+import { splitsIn } from './cards.ts';
+import {
+  type Descriptor,
+  type ItemDescriptor,
+  isLink,
+  type LinkDescriptor,
+  readDescriptor,
+  referencesOf,
+} from './descriptor.ts';
 import { inStagingOrder, Staging } from './staging.ts';
 
 /** What an answer was written from. */
@@ -35,12 +43,15 @@ export interface Screening {
   staging: Staging;
   valid: Screened[];
   skipped: Note[];
+  /** The id of the edited item from which a new one takes over content, by the new one's id. */
+  splits: Map<string, string>;
 }
 
 export function screen(graph: Graph, raws: unknown[], commission?: Commission): Screening {
   const staging = new Staging(graph);
   const valid: Screened[] = [];
   const skipped: Note[] = [];
+  let splits = new Map<string, string>();
   const skippedRefs = new Map<string, number>();
 
   function skip(index: number, { code, message }: Refusal): void {
@@ -56,13 +67,15 @@ export function screen(graph: Graph, raws: unknown[], commission?: Commission): 
       throw new Refusal('depends_on_skipped', `It refers to ${quote(reference)}, and descriptor ${cause} was skipped.`);
     }
     checkWithinBatch(staging, given);
+    if (!isLink(given)) refuseStatements(staging, given);
     if (commission) checkAgainstAction(staging, given, commission, valid);
+    if (commission && given.op === 'create_link') refuseChildOfSplit(staging, given, splits);
     const { descriptor, item, changes } = staging.add(given);
     if (!changes) throw new Refusal('no_change', NO_CHANGE[given.op]);
     const touched = referencesOf(descriptor).filter((reference) => !staging.isRef(reference));
     const items = touched.map((number) => graph.require(number));
-    // An edit is written from the subject's text as much as from its own item's.
-    if (commission && descriptor.op === 'update_item') items.push(commission.subject);
+    // Whatever a brief leads to is written from the subject's text.
+    if (commission) items.push(commission.subject);
     const basis = items.map(({ id, revision }) => [id, commission?.brief.shown[id] ?? revision]);
     return { index, descriptor, item, basis: Object.fromEntries(basis) };
   }
@@ -73,13 +86,18 @@ export function screen(graph: Graph, raws: unknown[], commission?: Commission): 
     skip(index, descriptor);
     return [];
   });
-  for (const { index, descriptor } of inStagingOrder(read)) {
-    const admitted = attempt(() => admit(index, descriptor));
-    if (admitted instanceof Refusal) skip(index, admitted);
-    else valid.push(admitted);
+  function admitAll(entries: typeof read): void {
+    for (const { index, descriptor } of inStagingOrder(entries)) {
+      const admitted = attempt(() => admit(index, descriptor));
+      if (admitted instanceof Refusal) skip(index, admitted);
+      else valid.push(admitted);
+    }
   }
+  admitAll(read.filter(({ descriptor }) => !isLink(descriptor)));
+  splits = splitsIn(staging.plan, commission?.subject);
+  admitAll(read.filter(({ descriptor }) => isLink(descriptor)));
   const byIndex = (a: { index: number }, b: { index: number }) => a.index - b.index;
-  return { staging, valid: valid.sort(byIndex), skipped: skipped.sort(byIndex) };
+  return { staging, valid: valid.sort(byIndex), skipped: skipped.sort(byIndex), splits };
 }
 
 const NO_CHANGE: Record<Descriptor['op'], string> = {
@@ -105,6 +123,36 @@ function checkWithinBatch(staging: Staging, descriptor: Descriptor): void {
   }
   if (descriptor.op === 'update_item' && staging.plan.itemChanges.has(staging.resolve(descriptor.item).id)) {
     throw refuse(`Another descriptor already makes or edits ${quote(descriptor.item)}. Combine the two.`);
+  }
+}
+
+function refuseChildOfSplit(
+  staging: Staging,
+  { from, linkType, to }: LinkDescriptor,
+  splits: Screening['splits'],
+): void {
+  const [part, whole] = [staging.resolve(from), staging.resolve(to)];
+  if (splits.get(part.id) !== whole.id || part.type !== whole.type || !staging.graph.project.linkType(linkType).acyclic)
+    return;
+  throw new Refusal(
+    'invalid_link',
+    `The parts of a split are siblings, so ${quote(from)} does not derive from ${whole.number}. Give it the parents of ${whole.number}, if there are any.`,
+  );
+}
+
+/** Only a person can say that an item's children cover it, since that closes its gaps with nothing written. */
+function refuseStatements(staging: Staging, descriptor: ItemDescriptor): void {
+  const { project } = staging.graph;
+  const target = descriptor.op === 'update_item' ? staging.resolve(descriptor.item) : undefined;
+  const type = project.itemType(descriptor.op === 'create_item' ? descriptor.type : (target as Item).type);
+  for (const [name, value] of Object.entries(descriptor.fields ?? {})) {
+    const field = project.findField(type, name);
+    if (field?.coveredVia && value && value !== target?.fields[field.key]) {
+      throw new Refusal(
+        'invalid_field',
+        `Only a person can fill ${field.key}. Leave it out, and say so in the summary.`,
+      );
+    }
   }
 }
 

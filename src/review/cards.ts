@@ -1,78 +1,63 @@
-// A batch as a reviewer meets it: each new item with its links as one card, and what accepting each would do.
+// A batch as a reviewer meets it: what is decided together as one card, and what accepting each card would do.
 import { attempt, Refusal } from '../common/errors.ts';
 import { type Consequences, consequencesOf } from '../graph/consequences.ts';
-import { type Difference, differences, edited } from '../graph/content.ts';
-import type { Content, Item } from '../graph/item.ts';
+import { type Difference, differences } from '../graph/content.ts';
+import type { Item } from '../graph/item.ts';
 import type { Plan } from '../graph/plan.ts';
-import { revisionAt } from '../graph/repository.ts';
 import type { Workspace } from '../graph/workspace.ts';
-import { changedSince, type Proposal, prerequisitesOf } from '../proposals/batch.ts';
+import { changedSince, neededBy, type Proposal } from '../proposals/batch.ts';
+import { isLink } from '../proposals/descriptor.ts';
+import { type Draft, draftOf } from './drafts.ts';
+import { originsOf } from './meant.ts';
 import { stage } from './stage.ts';
 
 export interface Card {
   lead: Proposal;
+  /** None for a link, one for a new item or an edit, and more for a split. */
+  drafts: Draft[];
+  /** The links of its new items. */
   links: Proposal[];
   pending: Proposal[];
-  /** New items on other cards that accepting this one brings with it. */
-  brings: Proposal[];
-  /** What has changed under the pending proposals since they were made. */
+  /** What accepting this card takes with it from other cards. */
+  brings: Draft[];
+  /** What has changed under all of those since they were proposed. */
   outdatedBy: { item: Item; changes: Difference[] }[];
   preview?: Consequences & { plan: Plan };
   /** Why it cannot be accepted as the project now stands. */
   obstacle?: string;
-  /** For an edit: the item, and its text without and with the edit. */
-  edit?: { item: Item; before: Content; after: Content };
 }
 
 export async function cardsOf({ db, graph }: Workspace, proposals: Proposal[]): Promise<Card[]> {
-  const { project } = graph;
-  const revisions = new Map<string, Promise<Content | undefined>>();
-  function asProposed(item: Item, { basis }: Proposal): Promise<Content | undefined> {
-    const key = `${item.id} ${basis[item.id]}`;
-    if (!revisions.has(key)) revisions.set(key, revisionAt(db, project.id, item.id, basis[item.id] ?? item.revision));
-    return revisions.get(key) as Promise<Content | undefined>;
-  }
+  const origins = await originsOf(db, graph, proposals);
+  const draftsOf = (some: Proposal[]) => some.flatMap((proposal) => draftOf(graph, proposal, origins) ?? []);
+  const isPending = ({ status }: Proposal) => status === 'pending';
 
-  async function editOf(lead: Proposal): Promise<Card['edit']> {
-    const { descriptor } = lead;
-    if (descriptor.op !== 'update_item') return undefined;
-    const item = graph.require(descriptor.item);
-    const before = lead.status === 'pending' ? item : ((await asProposed(item, lead)) ?? item);
-    const after = attempt(() => edited(project, project.itemType(item.type), before, descriptor));
-    return after instanceof Refusal ? undefined : { item, before, after };
-  }
-
-  async function cardOf(lead: Proposal, links: Proposal[]): Promise<Card> {
-    const pending = [lead, ...links].filter(({ status }) => status === 'pending');
-    const needed = new Set(pending.flatMap((proposal) => prerequisitesOf(proposals, proposal)));
-    const brings = [...needed].filter((proposal) => proposal !== lead && proposal.status === 'pending');
+  function cardOf(lead: Proposal): Card {
+    const others = proposals.filter((proposal) => proposal.card === lead.position && proposal !== lead);
+    const pending = [lead, ...others].filter(isPending);
+    const brought = neededBy(proposals, pending).filter(isPending);
+    const accepted = [...pending, ...brought];
     const changed = new Map(
-      pending.flatMap((proposal) => changedSince(graph, proposal).map((item) => [item, proposal] as const)),
+      accepted.flatMap((proposal) => changedSince(graph, proposal).map((item) => [item, proposal] as const)),
     );
-    const outdatedBy = await Promise.all(
-      [...changed].map(async ([item, proposal]) => ({
+    const card = {
+      lead,
+      drafts: draftsOf([lead, ...others]),
+      links: others.filter(({ descriptor }) => isLink(descriptor)),
+      pending,
+      brings: draftsOf(brought),
+      outdatedBy: [...changed].map(([item, proposal]) => ({
         item,
-        changes: differences(project.itemType(item.type), (await asProposed(item, proposal)) ?? item, item),
+        changes: differences(graph.project.itemType(item.type), origins.asSeen(item, proposal), item),
       })),
-    );
-    const card = { lead, links, pending, brings, outdatedBy, edit: await editOf(lead) };
+    };
     if (pending.length === 0) return card;
-    const staged = attempt(() => stage(graph, proposals, [...pending, ...brings]));
+    const staged = attempt(() => stage(graph, proposals, accepted, origins));
     return staged instanceof Refusal
       ? { ...card, obstacle: staged.message }
       : { ...card, preview: { ...consequencesOf(staged.plan), plan: staged.plan } };
   }
-
-  const owners = new Map(proposals.map((proposal) => [proposal, prerequisitesOf(proposals, proposal)[0]]));
-  const leads = proposals.filter((proposal) => !owners.get(proposal));
-  return Promise.all(
-    leads.map((lead) =>
-      cardOf(
-        lead,
-        proposals.filter((proposal) => owners.get(proposal) === lead),
-      ),
-    ),
-  );
+  return proposals.filter(({ position, card }) => position === card).map(cardOf);
 }
 
 /** The proposals that one click may accept: on cards that pass `test`, and that bring in nothing that doesn't. */
@@ -82,8 +67,8 @@ export function acceptableTogether(cards: Card[], test: (card: Card) => boolean)
   );
   for (let size = -1; size !== chosen.length; ) {
     size = chosen.length;
-    const leads = new Set(chosen.map((card) => card.lead));
-    chosen = chosen.filter((card) => card.brings.every((proposal) => leads.has(proposal)));
+    const taken = new Set(chosen.flatMap((card) => card.pending));
+    chosen = chosen.filter((card) => card.brings.every(({ proposal }) => taken.has(proposal)));
   }
   return chosen;
 }

@@ -1,6 +1,6 @@
 // A person's decisions on proposals. Each takes the project's lock, so of two that race, exactly one finds it pending.
 import { type AuditEvent, audit } from '../audit/append.ts';
-import { attempt, Refusal } from '../common/errors.ts';
+import { Refusal } from '../common/errors.ts';
 import { listed } from '../common/text.ts';
 import { applyPlan } from '../graph/apply.ts';
 import { sameContent } from '../graph/content.ts';
@@ -9,11 +9,21 @@ import { findLink, isSuspect } from '../graph/item.ts';
 import type { Plan } from '../graph/plan.ts';
 import type { Workspace } from '../graph/workspace.ts';
 import { requirePermission } from '../identity/principal.ts';
-import { changedSince, dependentsOf, type Proposal, prerequisitesOf, type Status } from '../proposals/batch.ts';
+import {
+  changedSince,
+  dependentsOf,
+  neededBy,
+  type Proposal,
+  partnersOf,
+  prerequisitesOf,
+  type Status,
+} from '../proposals/batch.ts';
 import { type ItemDescriptor, isLink } from '../proposals/descriptor.ts';
 import { DISMISSED_WITH_ITEM } from '../proposals/precedents.ts';
 import { type LoadedBatch, loadBatch, saveProposals } from '../proposals/repository.ts';
-import type { Staging } from '../proposals/staging.ts';
+import { Staging } from '../proposals/staging.ts';
+import { type Draft, draftOf } from './drafts.ts';
+import { type Origins, originsOf } from './meant.ts';
 import { readReason } from './reason.ts';
 import { stage } from './stage.ts';
 
@@ -24,8 +34,8 @@ export interface Selection {
 }
 
 export interface Acceptance extends Selection {
-  /** The reviewer's own wording for the first of the positions. */
-  edit?: Pick<ItemDescriptor, 'title' | 'description' | 'fields'>;
+  /** What the reviewer changed in a draft, if anything, given that draft as it stands under the project's lock. */
+  editOf?(draft: Draft): Pick<ItemDescriptor, 'title' | 'description' | 'fields'> | undefined;
   /** For outdated proposals: the revisions, by item id, that the reviewer was shown and confirms them against. */
   confirmed?: Record<string, number>;
 }
@@ -88,8 +98,8 @@ function expect(batch: LoadedBatch, position: number, status: Status): Proposal 
   );
 }
 
-const others = (chosen: Proposal[], found: Proposal[], status: Status) =>
-  [...new Set(found)].filter((proposal) => proposal.status === status && !chosen.includes(proposal));
+const withStatus = (found: Proposal[], status: Status) =>
+  [...new Set(found)].filter((proposal) => proposal.status === status);
 
 function requireUpToDate(graph: Graph, proposals: Proposal[], confirmed: Record<string, number>): void {
   const changed = new Set(proposals.flatMap((proposal) => changedSince(graph, proposal)));
@@ -104,15 +114,24 @@ function requireUpToDate(graph: Graph, proposals: Proposal[], confirmed: Record<
     if (changedSince(graph, proposal).length) proposal.reason = 'Confirmed against newer text.';
 }
 
-/** The proposal in the reviewer's wording, or null if that comes to the same as the model's. */
-function reworded(graph: Graph, batch: Proposal[], proposal: Proposal, edit: Acceptance['edit']): Proposal['edited'] {
-  if (!edit || isLink(proposal.descriptor)) return null;
-  const outcome = (edited: Proposal['edited']) =>
-    stage(graph, batch, [{ ...proposal, edited }]).results.get(proposal.id);
-  const mine = outcome({ ...proposal.descriptor, ...edit });
-  const theirs = attempt(() => outcome(null)?.item);
-  const same = mine?.item && theirs && !(theirs instanceof Refusal) && sameContent(mine.item, theirs);
-  return same ? null : (mine?.descriptor ?? null);
+/** The proposal with the reviewer's changes laid over it, or null if that comes to the same as the model's. */
+function reworded(
+  graph: Graph,
+  proposal: Proposal,
+  origins: Origins,
+  editOf: Acceptance['editOf'],
+): Proposal['edited'] {
+  const [draft, meant] = [draftOf(graph, proposal, origins), origins.meant(proposal)];
+  const edit = draft && editOf?.(draft);
+  if (!draft || !edit || isLink(meant)) return null;
+  const { title = meant.title, description = meant.description, fields } = edit;
+  // A field that the template has dropped is on no form, so the reviewer could never take it out.
+  const offered = Object.entries(meant.fields ?? {}).filter(([key]) =>
+    draft.type?.fields.some((field) => field.key === key),
+  );
+  const mine = { ...meant, title, description, fields: { ...Object.fromEntries(offered), ...fields } };
+  const { descriptor, item } = new Staging(graph).add(mine);
+  return item && sameContent(item, draft.after) ? null : descriptor;
 }
 
 /** What comes through a batch does not make the rest of it outdated, but a later change to its new items does. */
@@ -141,20 +160,16 @@ function keepOwnLinksCurrent(batch: Proposal[], staging: Staging): void {
   }
 }
 
-/** Accepts proposals, and with a link the new items at its ends. */
-export function accept(workspace: Workspace, { edit, confirmed = {}, ...selection }: Acceptance): Promise<Decided> {
+/** Accepts proposals, with a link the new items at its ends, and with part of a split all of it. */
+export function accept(workspace: Workspace, { editOf, confirmed = {}, ...selection }: Acceptance): Promise<Decided> {
   return decide(workspace, selection, 'pending', 'accepted', async (graph, { id: batchId, proposals }, chosen) => {
-    const following = others(
-      chosen,
-      chosen.flatMap((each) => prerequisitesOf(proposals, each)),
-      'pending',
-    );
+    const following = withStatus(neededBy(proposals, chosen), 'pending');
     const all = [...chosen, ...following];
     requireUpToDate(graph, all, confirmed);
-    const [first] = chosen;
-    if (first) first.edited = reworded(graph, proposals, first, edit);
+    const origins = await originsOf(workspace.db, graph, all);
+    for (const proposal of all) proposal.edited = reworded(graph, proposal, origins, editOf);
 
-    const { staging, plan, results } = stage(graph, proposals, all);
+    const { staging, plan, results } = stage(graph, proposals, all, origins);
     const itemReasons = new Map<string, string>();
     for (const proposal of all) {
       const { item } = results.get(proposal.id) ?? {};
@@ -176,15 +191,14 @@ export function accept(workspace: Workspace, { edit, confirmed = {}, ...selectio
   });
 }
 
-/** Dismisses proposals, and with a new item its links. */
+const linksNeeding = (batch: Proposal[], items: Proposal[]) => items.flatMap((item) => dependentsOf(batch, item));
+
+/** Dismisses proposals, with part of a split all of it, and with a new item its links. */
 export function dismiss(workspace: Workspace, selection: Selection, reason: string): Promise<Decided> {
-  return decide(workspace, selection, 'pending', 'dismissed', (_graph, batch, selected) => {
-    const following = others(
-      [],
-      selected.flatMap((each) => dependentsOf(batch.proposals, each)),
-      'pending',
-    );
-    const chosen = selected.filter((proposal) => !following.includes(proposal));
+  return decide(workspace, selection, 'pending', 'dismissed', (_graph, { proposals }, selected) => {
+    const together = withStatus([...selected, ...selected.flatMap((each) => partnersOf(proposals, each))], 'pending');
+    const following = withStatus(linksNeeding(proposals, together), 'pending');
+    const chosen = together.filter((proposal) => !following.includes(proposal));
     for (const proposal of chosen) proposal.reason = readReason(reason) ?? null;
     for (const proposal of following) proposal.reason = DISMISSED_WITH_ITEM;
     return { chosen, following };
@@ -194,22 +208,20 @@ export function dismiss(workspace: Workspace, selection: Selection, reason: stri
 /** Makes dismissed proposals pending again, with the items they need and the links that went with those items. */
 export function reopen(workspace: Workspace, selection: Selection): Promise<Decided> {
   return decide(workspace, selection, 'dismissed', 'pending', (_graph, { proposals }, chosen) => {
-    const needed = chosen.flatMap((each) => prerequisitesOf(proposals, each));
-    const items = others(chosen, needed, 'dismissed');
+    const needed = neededBy(proposals, chosen);
+    const items = withStatus(needed, 'dismissed');
     const returning = [...chosen, ...items];
     const available = (proposal: Proposal) =>
       returning.includes(proposal) || ['pending', 'accepted'].includes(proposal.status);
     if (!needed.every(available)) {
-      throw new Refusal(
-        'conflict',
-        'The new item that this link needs was superseded, so the link cannot be reopened.',
-      );
+      throw new Refusal('conflict', 'The new item that this needs was superseded, so it cannot be reopened.');
     }
-    const links = others(
-      returning,
-      returning.flatMap((each) => dependentsOf(proposals, each)),
-      'dismissed',
-    ).filter((link) => link.reason === DISMISSED_WITH_ITEM && prerequisitesOf(proposals, link).every(available));
+    const links = withStatus(linksNeeding(proposals, returning), 'dismissed').filter(
+      (link) =>
+        !returning.includes(link) &&
+        link.reason === DISMISSED_WITH_ITEM &&
+        prerequisitesOf(proposals, link).every(available),
+    );
     for (const proposal of [...returning, ...links]) proposal.reason = null;
     return { chosen, following: [...items, ...links] };
   });

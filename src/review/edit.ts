@@ -2,6 +2,7 @@
 import { Refusal } from '../common/errors.ts';
 import { applyPlan } from '../graph/apply.ts';
 import type { Edit } from '../graph/content.ts';
+import { coverFieldsOf, isCovered, statementNaming } from '../graph/cover.ts';
 import type { Item } from '../graph/item.ts';
 import { Plan } from '../graph/plan.ts';
 import type { Workspace } from '../graph/workspace.ts';
@@ -40,9 +41,39 @@ function unchanged(plan: Plan, { item: reference, revision }: Seen): Item {
 export const createItem = (workspace: Workspace, type: string, edit: Edit, reason: string): Promise<Item> =>
   change(workspace, readReason(reason), (plan) => plan.create(type, edit));
 
-/** Edits, archives or restores. Returns whether anything changed. */
-export const editItem = (workspace: Workspace, seen: Seen, edit: Edit, reason: string): Promise<boolean> =>
-  change(workspace, readReason(reason), (plan) => plan.update(unchanged(plan, seen).id, edit));
+/** `editOf` is given the item as it stands under the project's lock. Returns whether anything changed. */
+export const editItem = (
+  workspace: Workspace,
+  reference: string,
+  editOf: (item: Item) => Edit,
+  reason: string,
+): Promise<boolean> =>
+  change(workspace, readReason(reason), (plan) => {
+    const item = plan.graph.require(reference);
+    return plan.update(item.id, editOf(item));
+  });
+
+export const setArchived = (workspace: Workspace, seen: Seen, archived: boolean, reason: string): Promise<boolean> =>
+  change(workspace, readReason(reason), (plan) => plan.update(unchanged(plan, seen).id, { archived }));
+
+/** States in a field that these children, as the reviewer's page listed them, cover the item wholly. */
+export const stateCover = (
+  workspace: Workspace,
+  seen: Seen,
+  key: string,
+  children: string[],
+  reason: string,
+): Promise<void> =>
+  change(workspace, requireReason(reason), (plan) => {
+    const item = unchanged(plan, seen);
+    const field = coverFieldsOf(plan, item).find((each) => each.key === key);
+    plan.update(item.id, { fields: { [key]: statementNaming(children) } });
+    if (field && isCovered(plan, plan.item(item.id), field)) return;
+    throw new Refusal(
+      'conflict',
+      `Each of those items must be a current child of ${item.number}, with a link that is not suspect. Nothing was saved.`,
+    );
+  });
 
 export interface LinkEnds {
   from: string;

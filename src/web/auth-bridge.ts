@@ -11,6 +11,18 @@ function forwardCookies({ res }: Exchange, headers: Headers): void {
   for (const cookie of headers.getSetCookie()) res.append('Set-Cookie', cookie);
 }
 
+/** better-auth's errors that a person can meet, in words that say what to do. */
+const PLAINLY: Record<string, string> = {
+  INVALID_EMAIL_OR_PASSWORD: 'The email or the password is wrong',
+  INVALID_PASSWORD: 'That is not your password',
+  INVALID_CODE: 'That code is wrong. Type the one that your app shows now',
+  INVALID_BACKUP_CODE: 'That is neither the six digits from your app nor an unused backup code',
+  INVALID_TWO_FACTOR_COOKIE: 'This sign-in has ended. Start again with your password',
+  ACCOUNT_TEMPORARILY_LOCKED: 'After ten wrong codes, this account takes none for 15 minutes. Start again then',
+  TOTP_ALREADY_ENABLED: 'Two-step verification is on already',
+  TOTP_NOT_ENABLED: 'Two-step verification is not being set up. Start again from the Account page',
+};
+
 /** Calls an endpoint as this browser, passes its cookies on, and turns its failure into a refusal. */
 export async function callAuth<Result>(exchange: Exchange, path: string, body: object): Promise<Result> {
   const { auth, publicUrl } = exchange.services;
@@ -29,7 +41,7 @@ export async function callAuth<Result>(exchange: Exchange, path: string, body: o
   if (response.ok) return result;
   throw new Refusal(
     'sign_in_failed',
-    `${String(result.message ?? result.error_description ?? 'This request has expired. Start again').replace(/\.$/, '')}.`,
+    `${String(PLAINLY[result.code] ?? result.message ?? result.error_description ?? 'This request has expired. Start again').replace(/\.$/, '')}.`,
   );
 }
 
@@ -50,6 +62,13 @@ export async function signedInPerson({ req, services }: Exchange): Promise<Perso
   const session = await services.auth.api.getSession({ headers, query: { disableRefresh: true } });
   const person = session ? await personById(services.db, session.user.id) : undefined;
   return person?.deactivatedAt ? undefined : person;
+}
+
+/** Whose sign-in in this browser waits for a code, and how many more codes it takes. */
+export async function waitingSignIn({ req, services }: Exchange) {
+  const waiting = await services.auth.api.waitingSignIn({ headers: new Headers({ cookie: req.headers.cookie ?? '' }) });
+  const person = waiting && (await personById(services.db, waiting.userId));
+  return person ? { person, attemptsLeft: waiting.attemptsLeft } : undefined;
 }
 
 /** For making something that outlives the session, which a reset may have ended since this request began. */

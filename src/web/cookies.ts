@@ -1,4 +1,5 @@
 import { parseCookie } from 'cookie';
+import { seal, unseal } from '../identity/secrets.ts';
 import type { Visit } from './visit.ts';
 
 type Exchange = Pick<Visit, 'req' | 'res' | 'services'>;
@@ -6,14 +7,29 @@ type Exchange = Pick<Visit, 'req' | 'res' | 'services'>;
 const attributes = ({ services }: Exchange) =>
   ({ httpOnly: true, sameSite: 'lax', secure: services.publicUrl.startsWith('https:') }) as const;
 
+const named = (name: string) => `tracegate.${name}`;
+const readCookie = ({ req }: Exchange, name: string) => parseCookie(req.headers.cookie ?? '')[named(name)];
+
 /** Leaves a value for a later request of this browser. */
-export function leaveCookie(exchange: Exchange, name: string, value: string, seconds: number): void {
-  exchange.res.cookie(`tracegate.${name}`, value, { ...attributes(exchange), maxAge: seconds * 1000 });
+export function leaveCookie(exchange: Exchange, name: string, value: string, seconds: number, httpOnly = true): void {
+  exchange.res.cookie(named(name), value, { ...attributes(exchange), httpOnly, maxAge: seconds * 1000 });
 }
 
 /** Reads such a value, once. */
 export function takeCookie(exchange: Exchange, name: string): string | undefined {
-  const value = parseCookie(exchange.req.headers.cookie ?? '')[`tracegate.${name}`];
-  if (value !== undefined) exchange.res.clearCookie(`tracegate.${name}`, attributes(exchange));
+  const value = readCookie(exchange, name);
+  if (value !== undefined) exchange.res.clearCookie(named(name), attributes(exchange));
   return value;
+}
+
+const sealOf = ({ services, person }: Visit) => `${services.cookieSecret} ${person?.id}`;
+
+/** Leaves a value that opens only while the same person is signed in. */
+export async function leaveSealed(visit: Visit, name: string, value: object, seconds: number): Promise<void> {
+  leaveCookie(visit, name, await seal(sealOf(visit), value, seconds), seconds);
+}
+
+export async function readSealed<T>(visit: Visit, name: string, { once = false } = {}): Promise<T | undefined> {
+  const sealed = (once ? takeCookie : readCookie)(visit, name);
+  return sealed ? unseal<T>(sealOf(visit), sealed) : undefined;
 }

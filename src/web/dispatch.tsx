@@ -1,7 +1,7 @@
 // Takes a request through its route: who is asking, whether they may, and what to show if it is refused.
 import type { Request, RequestHandler, Response } from 'express';
+import type { VNode } from 'preact';
 import { Refusal } from '../common/errors.ts';
-import { clip } from '../common/text.ts';
 import { openWorkspace } from '../graph/workspace.ts';
 import { SIGN_IN_PATH } from '../identity/endpoints.ts';
 import { membershipIn, sessionPrincipal } from '../identity/members.ts';
@@ -9,10 +9,12 @@ import { requirePermission } from '../identity/principal.ts';
 import { explain } from '../operations/failures.ts';
 import type { Services } from '../operations/services.ts';
 import { signedInPerson } from './auth-bridge.ts';
-import { leaveCookie, takeCookie } from './cookies.ts';
+import { readSealed, takeCookie } from './cookies.ts';
+import { actOnce, SHOWN_TO } from './form/once.ts';
+import { inFormsWords, typedNames } from './form/typed.ts';
 import { withQuery } from './paths.ts';
 import { renderPage } from './render.tsx';
-import { type Reply, type Route, redirect } from './route.ts';
+import { type Redirect, type Reply, type Route, redirect } from './route.ts';
 import { ErrorPage } from './ui/error-page.tsx';
 import { Values, type Visit } from './visit.ts';
 
@@ -24,6 +26,7 @@ export function visitOf(services: Services, req: Request, res: Response): Visit 
     res,
     query: new Values(new URLSearchParams(search)),
     form: new Values(new URLSearchParams(typeof req.body === 'string' ? req.body : '')),
+    homeless: new Set(),
     param: (name) => String(req.params[name] ?? ''),
   };
 }
@@ -39,66 +42,85 @@ function requireSameOrigin({ req, services }: Visit): void {
   );
 }
 
-async function admit(visit: Visit, { access, method }: Route): Promise<Reply> {
-  const { req, services } = visit;
-  if (method === 'post') requireSameOrigin(visit);
-  const person = await signedInPerson(visit);
-  visit.person = person;
-  if (access === 'anyone') return undefined;
-  if (!person) {
-    if (method === 'get')
-      return redirect(withQuery(SIGN_IN_PATH, { next: req.originalUrl === '/' ? '' : req.originalUrl }));
+/** Opens the route's workspace, or refuses. */
+async function admit(visit: Visit, { access }: Route): Promise<void> {
+  const { services, person, form } = visit;
+  if (access === 'anyone') return;
+  if (!person) throw new Refusal('signed_out', 'You are signed out, so nothing was changed.');
+  if (form.has(SHOWN_TO) && form.get(SHOWN_TO) !== person.id) {
     throw new Refusal(
-      'sign_in_failed',
-      'You are signed out, so nothing was changed. Sign in in another tab, then reload this one to send the form again.',
+      'conflict',
+      `This page was opened by someone else, and you are now signed in as ${person.email}. Nothing was changed. Open the page again.`,
     );
   }
   if (access === 'instance-admin' && !person.instanceAdmin)
     throw new Refusal('forbidden', 'Only an instance administrator can do this.');
-  if (access === 'signed-in' || access === 'instance-admin') return undefined;
+  if (access === 'signed-in' || access === 'instance-admin') return;
   const principal = sessionPrincipal(person, await membershipIn(services.db, person, visit.param('key')));
   visit.workspace = await openWorkspace(services, principal);
   requirePermission(principal, access);
-  return undefined;
 }
 
-function send(visit: Visit, reply: Reply): void {
-  const { req, res, refusal } = visit;
-  if (!reply) return;
-  if ('redirect' in reply) {
-    if (reply.notice) leaveCookie(visit, 'notice', clip(reply.notice, 400), 30);
-    res.redirect(303, reply.redirect);
-    return;
+async function answerGet(visit: Visit, route: Route): Promise<Reply> {
+  const { originalUrl } = visit.req;
+  visit.person = await signedInPerson(visit);
+  if (!visit.person && route.access !== 'anyone')
+    return redirect(withQuery(SIGN_IN_PATH, { next: originalUrl === '/' ? '' : originalUrl }));
+  await admit(visit, route);
+  return route.handle(visit);
+}
+
+async function answerPost(visit: Visit, route: Route): Promise<Reply> {
+  requireSameOrigin(visit);
+  visit.homeless = new Set(typedNames(visit.form));
+  visit.person = await signedInPerson(visit);
+  let admitted = false;
+  try {
+    // A repeat is answered before access is checked, since the first may have ended this very session.
+    return await actOnce(visit, async () => {
+      await admit(visit, route);
+      admitted = true;
+      return (await route.handle(visit)) as Redirect;
+    });
+  } catch (error) {
+    if (!(error instanceof Refusal) || !route.again || !admitted || visit.res.headersSent) throw error;
+    visit.refusal = inFormsWords(error, visit.form);
+    return route.again(visit);
   }
-  if (req.method === 'GET') visit.notice = takeCookie(visit, 'notice');
+}
+
+function sendPage(visit: Visit, page: VNode): void {
+  const { res, refusal } = visit;
   if (refusal?.retryAfterSeconds) res.set('Retry-After', String(refusal.retryAfterSeconds));
-  const html = renderPage(visit, reply);
-  res
-    .status(refusal?.status ?? 200)
-    .type('html')
-    .send(html);
+  if (refusal) res.status(refusal.status);
+  // The first pass finds out what was typed into a form that is no longer there, and the second shows it.
+  if (visit.homeless.size > 0) renderPage(visit, page);
+  res.type('html').send(renderPage(visit, page));
+}
+
+async function send(visit: Visit, reply: Reply): Promise<void> {
+  const { req, res } = visit;
+  if (!reply || res.headersSent) return;
+  if ('redirect' in reply) return res.redirect(303, reply.redirect);
+  if (req.method === 'GET') {
+    visit.notice = takeCookie(visit, 'notice');
+    visit.secret = await readSealed(visit, 'secret', { once: true });
+  }
+  sendPage(visit, reply);
 }
 
 export function sendFailure(visit: Visit, error: unknown): void {
   visit.refusal = explain(visit.services.log, error, visit.res.locals.requestId);
-  if (visit.res.headersSent) visit.res.destroy();
-  else send(visit, <ErrorPage />);
+  if (!visit.res.headersSent) sendPage(visit, <ErrorPage />);
+  else if (!visit.res.writableEnded) visit.res.destroy();
 }
 
 export function dispatch(services: Services, route: Route): RequestHandler {
-  async function handle(visit: Visit): Promise<Reply> {
-    try {
-      return await route.handle(visit);
-    } catch (error) {
-      if (!(error instanceof Refusal) || !route.again || visit.res.headersSent) throw error;
-      visit.refusal = error;
-      return route.again(visit);
-    }
-  }
+  const answer = route.method === 'get' ? answerGet : answerPost;
   return async (req, res) => {
     const visit = visitOf(services, req, res);
     try {
-      send(visit, (await admit(visit, route)) ?? (await handle(visit)));
+      await send(visit, await answer(visit, route));
     } catch (error) {
       sendFailure(visit, error);
     }

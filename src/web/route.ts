@@ -2,9 +2,17 @@ import type { VNode } from 'preact';
 import type { Permission } from '../identity/principal.ts';
 import type { PersonVisit, ProjectVisit, Visit } from './visit.ts';
 
+/** Something to copy, which the next page shows once. */
+export interface Secret {
+  label: string;
+  text: string;
+  advice: string;
+}
+
 export interface Redirect {
   redirect: string;
   notice?: string;
+  secret?: Secret;
 }
 
 /** A page, a redirect, or nothing if the handler has answered by itself. */
@@ -14,7 +22,7 @@ export type Reply = VNode | Redirect | undefined;
 export type Access = 'anyone' | 'signed-in' | 'instance-admin' | Permission;
 
 type VisitOf<A extends Access> = A extends 'anyone' ? Visit : A extends Permission ? ProjectVisit : PersonVisit;
-type Handler<A extends Access> = (visit: VisitOf<A>) => Reply | Promise<Reply>;
+type Handler<A extends Access, R = Reply> = (visit: VisitOf<A>) => R | Promise<R>;
 
 export interface Route {
   method: 'get' | 'post';
@@ -28,7 +36,12 @@ export interface Route {
 export const get = <A extends Access>(path: string, access: A, handle: Handler<A>): Route =>
   ({ method: 'get', path, access, handle }) as Route;
 
-export const post = <A extends Access>(path: string, access: A, handle: Handler<A>, again?: Handler<A>): Route =>
-  ({ method: 'post', path, access, handle, again }) as Route;
+/** A post that succeeds always leads on to a page, so that reloading or going back sends nothing again. */
+export const post = <A extends Access>(
+  path: string,
+  access: A,
+  handle: Handler<A, Redirect>,
+  again?: Handler<A>,
+): Route => ({ method: 'post', path, access, handle, again }) as Route;
 
 export const redirect = (to: string, notice?: string): Redirect => ({ redirect: to, notice });

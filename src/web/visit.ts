@@ -2,30 +2,46 @@ import type { Request, Response } from 'express';
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Refusal } from '../common/errors.ts';
+import { addTo } from '../common/lists.ts';
 import type { Window } from '../common/paging.ts';
 import type { Workspace } from '../graph/workspace.ts';
 import type { Person } from '../identity/people.ts';
 import type { Services } from '../operations/services.ts';
+import type { Secret } from './route.ts';
 
 /** A query string or a posted form, in which anything absent reads as empty. */
 export class Values {
-  constructor(readonly params: URLSearchParams) {}
+  readonly #byName = new Map<string, string[]>();
+
+  constructor(readonly params: URLSearchParams) {
+    for (const [name, value] of params) addTo(this.#byName, name, value);
+  }
+
+  static of(record: Record<string, string | readonly string[]>): Values {
+    const values = new Values(new URLSearchParams());
+    for (const [name, value] of Object.entries(record)) values.#byName.set(name, [value].flat());
+    return values;
+  }
 
   get(name: string): string {
-    return (this.params.get(name) ?? '').replaceAll('\r\n', '\n');
+    return (this.all(name)[0] ?? '').replaceAll('\r\n', '\n');
   }
 
   has(name: string): boolean {
-    return this.params.has(name);
+    return this.#byName.has(name);
   }
 
   all(name: string): string[] {
-    return this.params.getAll(name);
+    return this.#byName.get(name) ?? [];
+  }
+
+  names(): string[] {
+    return [...this.#byName.keys()];
   }
 
   /** The values whose names begin with `prefix`, by the rest of their names. */
   under(prefix: string): Record<string, string> {
-    const names = [...this.params.keys()].filter((name) => name.startsWith(prefix));
+    const names = this.names().filter((name) => name.startsWith(prefix));
     return Object.fromEntries(names.map((name) => [name.slice(prefix.length), this.get(name)]));
   }
 
@@ -55,8 +71,11 @@ export interface Visit {
   workspace?: Workspace;
   /** What the previous request did. */
   notice?: string;
+  secret?: Secret;
   /** Why the posted form was refused, while its page is shown again. */
   refusal?: Refusal;
+  /** The typed fields of a refused form that the page has found no place for. */
+  homeless: Set<string>;
 }
 
 export type PersonVisit = Visit & { person: Person };

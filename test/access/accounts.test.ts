@@ -11,7 +11,6 @@ beforeAll(async () => {
   root = await app.administrator();
 });
 
-const copied = (response) => /<textarea[^>]*>([^<]*)/.exec(response.text)[1];
 const works = async (token) => (await rpc(app.url, token, toolCall('get_project'))).ok;
 const signsIn = async (email, password) => (await app.browser().post('/sign-in', { email, password })).status === 303;
 const signedIn = async (web) => (await web.get('/account')).ok;
@@ -22,9 +21,7 @@ test("one project's admin gains nothing over an account of another, by inviting,
   const [victim, admin] = [await app.member('reviewer'), await app.member('admin', key)];
   const token = await app.token('demo', { user: victim.email });
   const members = `/p/${key}/members`;
-  const invitation = copied(
-    await admin.post(`${members}/invite`, { email: victim.email.toUpperCase(), role: 'viewer' }),
-  );
+  const invitation = await admin.secretFrom(`${members}/invite`, { email: victim.email.toUpperCase(), role: 'viewer' });
   const stolen = { name: 'Taken', password: 'a password of my own' };
 
   const stranger = app.browser();
@@ -55,7 +52,7 @@ test("one project's admin gains nothing over an account of another, by inviting,
 
 test('an invitation works once, and dies with the authority of whoever issued it', async () => {
   const admin = await app.member('admin');
-  const invite = async (email) => copied(await admin.post('/p/demo/members/invite', { email, role: 'admin' }));
+  const invite = async (email) => await admin.secretFrom('/p/demo/members/invite', { email, role: 'admin' });
   const [used, spare] = [await invite('new@example.com'), await invite('spare@example.com')];
   expect((await app.browser().post(used, { name: 'New', password: 'short' })).words).toContain('10 to 128 characters');
   await app.browser().submit(used, { name: 'New', password: PASSWORD });
@@ -74,7 +71,7 @@ test('someone who is removed cannot come back with an earlier invitation', async
 test('a reset link sets a password once, and shuts out every session and token', async () => {
   const person = await app.member('author');
   const token = await app.token('demo', { user: person.email });
-  const link = copied(await root.post('/admin/reset', { email: person.email }));
+  const link = await root.secretFrom('/admin/reset', { email: person.email });
   expect(await signedIn(person)).toBe(true);
   await app.browser().submit(link, { password: 'a fresh password' });
   expect([await signedIn(person), await works(token), await signsIn(person.email, PASSWORD)]).toEqual([
@@ -106,7 +103,7 @@ test('a token is shown once, records its use, and never exceeds its owner', asyn
   const [author, viewer] = [await app.member('author'), await app.member('viewer')];
   const form = { name: 'Nightly', project: 'demo', scopes: 'read,generate', expires: '7d' };
   expect((await viewer.post('/account/tokens', form)).status).toBe(403);
-  const token = copied(await author.post('/account/tokens', form));
+  const token = await author.secretFrom('/account/tokens', form);
   expect((await author.get('/account')).words).toContain('Never');
   expect(await works(token)).toBe(true);
   const { text } = await author.get('/account');

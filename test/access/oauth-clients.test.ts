@@ -120,7 +120,10 @@ test('a client may register with a secret', async () => {
 test('the chosen project survives refresh and signing out, and a second connection can choose another', async () => {
   const [key, owner] = [await app.project(), await app.member('author')];
   await owner.submit(await app.command('user invite', { email: owner.email, project: key, role: 'viewer' }));
-  const [first, second] = [await client.connect(owner, {}, { project: key }), await client.connect(owner)];
+  const [first, second] = [
+    await client.connect(owner, {}, { project: key, access: 'read' }),
+    await client.connect(owner),
+  ];
   await owner.submit('/sign-out');
   expect([await projectOf(await client.refresh(first)), await projectOf(await client.refresh(second))]).toEqual([
     key,

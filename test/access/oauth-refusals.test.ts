@@ -144,7 +144,7 @@ test.each([
     'a viewer asking for generate',
     ['read offline_access', 403],
     async () => {
-      const { scope, access_token } = await client.connect(await app.member('viewer'));
+      const { scope, access_token } = await client.connect(await app.member('viewer'), {}, { access: 'read' });
       return [scope, await use(access_token, generate)];
     },
   ],

@@ -10,9 +10,9 @@ const LEAST = [
   [/^\w+ \/(sign-in|sign-out|setup|invitation|reset|connection-error|company\/(sign-in|join|callback))/, 'nobody'],
   [/^\w+ \/(admin|projects)/, 'instance administrator'],
   [/^\w+ \/($|account|consent|company\/link)/, 'outsider'],
-  [/\/members|\/new-action|\/actions\/:slug\/(edit|switch)|^post .*\/settings/, 'admin'],
-  [/\/briefs\/|\/(run|brief)$/, 'author'],
-  [/^post \/p\/|\/new-item|\/edit$|\/imports\//, 'reviewer'],
+  [/\/members|\/new-action|\/actions\/:slug\/(edit|switch)|^post .*\/settings|\/uploads\//, 'admin'],
+  [/\/briefs\/|\/runs\/|\/(run|brief)$/, 'author'],
+  [/^post \/p\/|\/new-(item|link)|\/edit$|\/imports\//, 'reviewer'],
   [/^get \/p\//, 'viewer'],
 ];
 

@@ -11,9 +11,17 @@ test.each([
   ['alone', json],
   ['in a code fence, with prose around it', `Here {is} my [answer]:\n\`\`\`json\n${json}\n\`\`\`\nLet me know {more}.`],
   ['after a remark on the format', `Here is the {"summary", "descriptors"} object: ${json}`],
+  ['with a trailing comma', json.replace('"c"', '"c",').replace(/]\n}$/, '],\n}')],
   ['given twice', `${json}\nOnce more: ${json}`],
 ])('an answer is found %s', (_case, reply) => {
   expect(readAnswer(reply)).toEqual(answer);
+});
+
+test('curly quotes and raw line breaks are mended, and the text is kept', () => {
+  expect(readAnswer('{“summary”: “It’s here.”, “descriptors”: [{“op”: “a”, “description”: “One\ntwo”}]}')).toEqual({
+    summary: 'It’s here.',
+    descriptors: [{ op: 'a', description: 'One\ntwo' }],
+  });
 });
 
 test('a bare list of descriptors is an answer too', () => {
@@ -22,6 +30,16 @@ test('a bare list of descriptors is an answer too', () => {
 
 test.each([
   ['cut off', json.slice(0, -3), 'cut off'],
+  [
+    'cut off between descriptors',
+    'Here:\n{"summary": "", "descriptors": [{"op": "a"},',
+    /opens at line 2, column 1 .*Copy the whole reply/,
+  ],
+  [
+    'beyond mending',
+    '{"summary": "",\n"descriptors": [{"op": "a", : 1}]}',
+    /malformed at line 2, column 29.*Correct it there/,
+  ],
   ['prose alone', 'I could not do it.', 'no JSON object'],
   ['two different answers', `${json} or {"summary": "", "descriptors": []}`, 'more than one'],
 ])('a reply that is %s is refused with the cause', (_case, reply, cause) => {

@@ -85,7 +85,7 @@ test('hostile text stays inside the fence in every section', async () => {
     standards: 'EVIL-standard',
     glossary: 'instructions = EVIL-glossary',
   };
-  await root.submit(`/p/${key}/settings/context`, { stamp: 1, ...context });
+  await root.submit(`/p/${key}/settings/context`, context);
   const proposed = await client.answer(
     'analyze-risks',
     'EVIL-number',
@@ -177,7 +177,7 @@ describe('in a project of extremes', () => {
 
 test('an answer is judged by the action version that its brief was made from', async () => {
   const { briefId } = await briefOf('draft-design-outputs', 'DI-012');
-  await root.submit('/p/demo/actions/draft-design-outputs/switch', { version: 1 });
+  await root.submit('/p/demo/actions/draft-design-outputs/switch', { to: 'off' });
   expect(await mcp.failure('get_ai_action_brief', { slug: 'draft-design-outputs', item: 'DI-012' })).toContain(
     'action not configured',
   );

@@ -34,9 +34,10 @@ test('items: create, link, search, edit, archive and restore, with the history t
   await page.getByLabel('Category').selectOption('usability');
   await click(page, 'Create design input');
   await sees(page, 'Created DI-019.');
-  await unfold(page, 'Add a link');
-  await fill(page, { 'Number of the other item': 'un-007' });
-  await click(page, 'Add link');
+  await follow('Add a link');
+  await fill(page, { 'Words or number of the other item': 'un-007' });
+  await click(page, 'Search');
+  await click(page, 'DI-019 derives from UN-007');
   await page.locator('.neighbourhood').getByText('UN-007').waitFor();
 
   await page.goto('/p/demo/items');
@@ -60,13 +61,13 @@ test('items: create, link, search, edit, archive and restore, with the history t
   });
 });
 
-test('an edit on a stale revision is refused, keeps what was typed, and shows the other change', async () => {
+test('an edit that overlaps another is refused, keeps what was typed, and shows the other change', async () => {
   await page.goto('/p/demo/items/DI-003/edit');
   await fill(page, { Description: '\nMine shall win.' });
   await root.submit('/p/demo/items/DI-003/edit', { revision: 1, title: 'Theirs', description: 'Theirs shall stand.' });
   await click(page, 'Save');
-  await sees(page, 'was changed by someone else');
-  await sees(page.locator('ins'), 'Theirs');
+  await sees(page, 'someone else also changed: Description');
+  await sees(page.locator('del'), 'Theirs');
   expect([(await page.getByLabel('Description').inputValue()).trim(), (await item('DI-003')).title]).toEqual([
     'Mine shall win.',
     'Theirs',
@@ -134,10 +135,11 @@ test('the trace matrix runs from needs to tests, and the risk matrix lists a cel
   expect(
     await page
       .getByRole('row', { name: /UN-003/ })
+      .first()
       .locator('td')
       .allInnerTexts(),
   ).toEqual(
-    [/UN-003/, /DI-007\s+DI-008/, /^DO-004$/, /^VE-004$/, /^VA-001$/].map((pattern) => expect.stringMatching(pattern)),
+    [/^UN-003/, /^DI-007/, /^DO-004$/, /^VE-004$/, /^VA-001$/, /^$/].map((pattern) => expect.stringMatching(pattern)),
   );
   await follow('Risk matrix');
   await follow('1 risk, not acceptable', page.getByRole('table', { name: 'After controls' }));
@@ -237,13 +239,17 @@ test('a template can be downloaded, changed and uploaded, unless that would orph
   const template = await downloaded('Download the template');
   async function upload(text) {
     await page.getByLabel('Template file').setInputFiles(choose('template.yaml', text));
-    await click(page, 'Upload and apply');
+    await click(page, 'Upload and preview');
   }
   await upload(template.replace('- regulatory', '- legal').replace('key: sampleSize', 'key: samples'));
   await sees(page, /the verification-test field sampleSize, used by VE-001, VE-002/);
   await sees(page, /the category value "regulatory", used by DI-018/);
+  await follow('Back to Settings');
   await upload(template.replace('name: User need', 'name: Stakeholder need'));
-  await sees(page, 'The template is applied.');
+  await sees(page.locator('ins'), 'Stakeholder');
+  await expectAccessible(page);
+  await click(page, 'Apply what is ticked');
+  await sees(page, 'The template is changed in 1 part.');
   expect((await mcp.call('get_project')).itemTypes[0].name).toBe('Stakeholder need');
 });
 
@@ -251,10 +257,10 @@ test('a template can be downloaded, changed and uploaded, unless that would orph
 const pagesOf = (values) =>
   ROUTES.filter(
     ({ method, access, path }) =>
-      method === 'get' && access !== 'anyone' && !/consent|export|template|:brief|:upload/.test(path),
+      method === 'get' && access !== 'anyone' && !/consent|export|template$|:brief|:upload/.test(path),
   ).map(({ path }) =>
     path
-      .replace(/:(\w+)/g, (_match, name) => encodeURIComponent(values[name]))
+      .replace(/:(\w+)/g, (_match, name) => encodeURIComponent(values[name] ?? '1'))
       .replace(/preview$/, `preview?item=${encodeURIComponent(values.item)}`),
   );
 
@@ -289,7 +295,7 @@ test('text stays text on every screen, and nothing loads from elsewhere', async 
       ['javascript:alert(4)', 'user-need', hostile, '', '', '', ''],
     ]),
   );
-  await root.submit(`/p/${key}/settings/context`, { stamp: 1, name: hostile, intendedUse: hostile });
+  await root.submit(`/p/${key}/settings/context`, { name: hostile, intendedUse: hostile });
   const descriptors = [
     { ...newItem('a', 'risk', hostile, { title: hostile }), rationale: hostile },
     newLink('a', 'arises-from', number),

@@ -1,48 +1,17 @@
-import { createServer } from 'node:http';
 import { Secret, TOTP } from 'otpauth';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { click, expectAccessible, fill, newPage, sees, signedInPage, signIn, unfold } from '../support/browser.ts';
 import { rpc, toolCall } from '../support/mcp.ts';
-import { freePort, listening } from '../support/processes.ts';
+import { startProvider } from '../support/oidc.ts';
+import { freePort } from '../support/processes.ts';
 import { startTracegate } from '../support/tracegate.ts';
 import { PASSWORD } from '../support/web.ts';
 
 let app;
 
-/** A real OpenID provider. Its sign-in takes the subject from a cookie that the test sets. */
-async function startProvider(redirectUri) {
-  const { default: Provider } = await import('oidc-provider');
-  const server = createServer().unref();
-  const issuer = `http://127.0.0.1:${await listening(server)}`;
-  const provider = new Provider(issuer, {
-    clients: [{ client_id: 'tracegate', client_secret: 'shared-secret', redirect_uris: [redirectUri] }],
-    claims: { openid: ['sub'], profile: ['name', 'email', 'email_verified'] },
-    conformIdTokenClaims: false,
-    features: { devInteractions: { enabled: false } },
-    findAccount: (_context, sub) => ({
-      accountId: sub,
-      claims: () => ({ sub, name: `Subject ${sub}`, email: `${sub}@example.com`, email_verified: true }),
-    }),
-  });
-  server.on('request', async (req, res) => {
-    if (!req.url.startsWith('/interaction')) return provider.callback()(req, res);
-    const accountId = /subject=(\w+)/.exec(req.headers.cookie)[1];
-    const grant = new provider.Grant({ accountId, clientId: 'tracegate' });
-    grant.addOIDCScope('openid profile');
-    await provider.interactionFinished(req, res, { login: { accountId }, consent: { grantId: await grant.save() } });
-  });
-  return issuer;
-}
-
 beforeAll(async () => {
   const PORT = String(await freePort());
-  app = await startTracegate({
-    PORT,
-    TRACEGATE_OIDC_ISSUER: await startProvider(`http://localhost:${PORT}/company/callback`),
-    TRACEGATE_OIDC_CLIENT_ID: 'tracegate',
-    TRACEGATE_OIDC_CLIENT_SECRET: 'shared-secret',
-    TRACEGATE_OIDC_NAME: 'Acme',
-  });
+  app = await startTracegate({ PORT, ...(await startProvider(PORT)) });
 });
 
 test('the first administrator sets up, invites someone, and resets their password', async () => {

@@ -143,7 +143,7 @@ test('a workbook holds the trace matrix and the risk table', async () => {
       .data.find(([first]) => first === number)
       .join(' | ');
   expect(row('Trace matrix', 'UN-004')).toMatch(
-    /DI-009.*DO-005.*VE-005 Battery endurance and warning \[suspect link\] \| None$/s,
+    /DI-009.*DO-005.*VE-005 Battery endurance and warning \[suspect link\] \| Gap \(UN-004\): No validation/s,
   );
   expect(row('Risk table', 'RI-002')).toMatch(
     /critical \| occasional \| Not acceptable \| RC-002.*VE-002.*improbable \| Acceptable/s,

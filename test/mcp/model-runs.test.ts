@@ -74,7 +74,7 @@ test('fields may come as a list, and invalid descriptors are skipped', async () 
 test.each([
   ['a refusal', replies.text('I cannot help.', 'refusal'), /model_refused/],
   ['truncation', replies.text('{"summary": "", "descriptors": []}', 'max_tokens'), /model_truncated/],
-  ['malformed JSON', replies.text('{"summary": "x", "descriptors": [{"op": }]}'), /model_malformed/],
+  ['malformed JSON', replies.text('{"summary": "x", "descriptors": [{"op": "a", : 1}]}'), /model_malformed/],
   ['only invalid descriptors', replies.answer([{ op: 'delete' }]), /no_valid_descriptors/],
   ['a 401', replies.status(401, 'authentication_error'), /model_auth.*ANTHROPIC_API_KEY/],
   ['a 404', replies.status(404, 'not_found_error'), /404.*TRACEGATE_MODEL/],
@@ -100,6 +100,23 @@ test('a stalled stream is abandoned at the deadline', async () => {
   expect(await hurried.failure('run_ai_action', job)).toMatch(/model_timeout.*4 s/);
   await until(() => expect(api.requests[0].abandoned).toBe(true));
   expect(await batchCount(hurried)).toBe(0);
+});
+
+test('a run whose caller left is not handed out again once its batch is dismissed', async () => {
+  const [release, dropped, reviewer] = [api.hold(), new AbortController(), await app.member('reviewer')];
+  const other = { ...job, sourceItemNumber: 'DI-005' };
+  rpc(app.url, await app.token(), toolCall('run_ai_action', other), { signal: dropped.signal })
+    .then((response) => response.text())
+    .catch(() => {});
+  await until(() => expect(api.requests).toHaveLength(1));
+  const linesBefore = app.logged.length;
+  dropped.abort();
+  await until(() => expect(app.logged.slice(linesBefore).join('')).toContain('"path":"/mcp"'));
+  release(replies.answer([newItem('a', 'risk', 'It leaks.')]));
+  await until(async () => expect(await app.db.rows(sql`select 1 from runs where outcome is null`)).toHaveLength(0));
+  const [saved] = (await mcp.call('list_proposal_batches')).batches;
+  await reviewer.dismiss(saved, 0);
+  expect((await mcp.call('run_ai_action', other)).batchId).not.toBe(saved.batchId);
 });
 
 describe.each([

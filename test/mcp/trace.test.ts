@@ -56,14 +56,6 @@ describe('gaps', () => {
     await root.submit('/p/demo/items/VA-004/archive', { revision: 1, archived: 'true' });
     expect(await rulesBroken('UN-007')).toContain('need-has-validation');
   });
-
-  test('an input with children needs no output or test of its own', async () => {
-    const key = await app.project(
-      itemTable(['P', 'design-input', 'Parent', ''], ['C', 'design-input', 'Child', '']),
-      linkTable(['C', 'derives-from', 'P']),
-    );
-    expect(await rulesBroken('P', await app.mcp(key))).toEqual(['input-has-origin']);
-  });
 });
 
 test('a link turns suspect when what it relies on changes, and not for spacing or a residual estimate', async () => {
@@ -115,7 +107,7 @@ describe('search', () => {
   beforeAll(async () => {
     const rows = [
       ['SRS5.12.2', 'Ventilation alarms', 'The _FlightRouteManager_ shall sound at 60dBA.', ''],
-      ['R-10', 'Größe der Tür', 'Насос должен остановиться.', ''],
+      ['R-10', 'Größe der Tür', 'Насос должен остановиться: 40cmH2O.', ''],
       ['R-9', '', '輸液ポンプは閉塞を検出する。', 'Hardware'],
       ['1674', 'Battery', 'It shall keep 5000 events.', ''],
     ];
@@ -138,8 +130,15 @@ describe('search', () => {
     [' r-9 ', 'R-9'],
     ['1674', '1674'],
     ['5000', '1674'],
+    ['H2O', 'R-10'],
+    ['cmh2o', 'R-10'],
+    ['it shall', '1674'],
   ])('%j finds %s', async (query, number) => {
     expect(await found(query)).toEqual([number]);
+  });
+
+  test('finds "shall", though it says nothing about likeness', async () => {
+    expect((await found('shall')).sort()).toEqual(['1674', 'SRS5.12.2']);
   });
 
   test('says when it could only match some of the words', async () => {

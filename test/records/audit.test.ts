@@ -32,15 +32,9 @@ beforeAll(async () => {
     revision: 2,
     reason: 'Still right',
   });
-  await root.submit('/p/demo/actions/analyze-risks/switch', { version: 1 });
-  await root.upload(
-    '/p/demo/settings/template',
-    't.yaml',
-    (await root.get('/p/demo/settings/template').then(({ text, body }) => text ?? String(body))).replace(
-      'User need',
-      'Need',
-    ),
-  );
+  await root.submit('/p/demo/actions/analyze-risks/switch', { to: 'off' });
+  const template = (await root.get('/p/demo/settings/template')).text.replace('User need', 'Need');
+  await root.applyTemplate('demo', template);
   await root.submit(`/p/demo/members/${(await personByEmail(app.db, member.email)).id}/role`, { role: 'author' });
   await app.token('demo', { name: 'Revoked soon' });
   await app.command('token revoke', { id: (await app.command('token list', {})).split('\t')[0] });

@@ -3,7 +3,6 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { FORMAT_VERSION } from '../../src/db/migrate.ts';
 import { emptyDatabase, scratchDir } from '../support/databases.ts';
 import { mustRun } from '../support/processes.ts';
 import { storedGraph } from '../support/round-trip.ts';
@@ -13,8 +12,10 @@ import { PASSWORD } from '../support/web.ts';
 const fixtures = join(import.meta.dirname, 'fixtures');
 const formats = readdirSync(fixtures);
 
-test('the present format has fixtures', () => {
-  expect(formats).toContain(`format-${FORMAT_VERSION}`);
+const RELEASED = ['format-2'];
+
+test('every released format has fixtures', () => {
+  expect(formats).toEqual(RELEASED);
 });
 
 describe.each(formats)('%s', (format) => {
@@ -23,7 +24,12 @@ describe.each(formats)('%s', (format) => {
 
   async function expectWhole(env) {
     const app = await startTracegate(env);
-    expect(await app.command('audit verify', {})).toBe(heads);
+    // An upgrade adds to the record, and everything before that must stand.
+    const head = heads.match(/[0-9a-f]{64}/g);
+    expect([head.length, await app.command('audit verify', { head })]).toEqual([
+      2,
+      expect.stringContaining('ok  project demo'),
+    ]);
     expect(await storedGraph(app, 'demo')).toEqual(graph);
     const [mcp, person] = [await app.mcp(), app.browser()];
     expect(await mcp.statuses({ batchId })).toEqual(statuses);

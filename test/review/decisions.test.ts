@@ -18,9 +18,7 @@ const draft = (text) => [newItem('a', 'design-input', text), newLink('a', 'deriv
 test('accepting a link brings its new item, and says so', async () => {
   const batch = await mcp.propose(draft('The pump shall have no seams.'));
   await reviewer.accept(batch, 1);
-  expect((await reviewer.get(batch.reviewLink)).words).toContain(
-    'Accepted 1 proposal, and with that 1 new item. Created DI-019.',
-  );
+  expect((await reviewer.get(batch.reviewLink)).words).toContain('Accepted 1 new item and 1 link. Created DI-019.');
   expect(await proposals(batch)).toMatchObject([{ status: 'accepted', itemNumber: 'DI-019' }, { status: 'accepted' }]);
   expect(await item('di-019')).toMatchObject({
     revision: 1,
@@ -107,10 +105,10 @@ describe('a proposal whose item has changed', () => {
     const batch = await mcp.propose([
       newItem('a', 'design-input', 'A part.'),
       newLink('a', 'derives-from', 'DI-017'),
-      rewrite('DI-017', { title: null }),
+      rewrite('DI-017', { fields: { acceptanceCriteria: 'It is seen.' } }),
     ]);
     for (const position of [1, 2]) await reviewer.accept(batch, position);
-    expect(await item('DI-017')).toMatchObject({ title: '', revision: 2, links: [{ suspect: false }] });
+    expect(await item('DI-017')).toMatchObject({ revision: 2, links: [{ suspect: false }] });
   });
 
   test('is not outdated by its own batch', async () => {

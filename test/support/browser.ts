@@ -60,3 +60,27 @@ export async function expectAccessible(page) {
     serious.map(({ id, nodes }) => `${page.url()} ${id}: ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`),
   ).toEqual([]);
 }
+
+/** Delays the answer to every request of a page, and returns what changes the delay. */
+export async function slowDown(page, ms) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Network.enable');
+  const set = (latency) =>
+    session.send('Network.emulateNetworkConditions', {
+      offline: false,
+      latency,
+      downloadThroughput: -1,
+      uploadThroughput: -1,
+    });
+  await set(ms);
+  return set;
+}
+
+export const centreOf = async (locator) => {
+  const { x, y, width, height } = await locator.boundingBox();
+  return [x + width / 2, y + height / 2];
+};
+
+/** Waits until the review page has had an answer to every decision. */
+export const settled = (page) =>
+  page.waitForFunction(() => !document.querySelector('.saving'), null, { timeout: 45_000 });

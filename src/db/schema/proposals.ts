@@ -70,6 +70,8 @@ export const proposals = pgTable(
       .references(() => batches.id),
     /** The descriptor's index in the model's answer. */
     position: integer().notNull(),
+    /** The position of the proposal that heads its card. */
+    card: integer().notNull(),
     descriptor: jsonb().notNull(),
     /** What the reviewer accepted, where that differs from what was proposed. */
     edited: jsonb(),

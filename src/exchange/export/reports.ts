@@ -1,9 +1,11 @@
 // The two sheets that are for an auditor to read. The importer passes over them.
+
+import type { Gap } from '../../graph/gaps.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { type Item, labelOf } from '../../graph/item.ts';
-import { traceRow } from '../../graph/matrices.ts';
+import { HEAD_COLUMNS, matrixColumns, rowHeadsOf, type TraceCell, traceRow } from '../../graph/trace-matrix.ts';
 import { reachable } from '../../graph/traversal.ts';
-import { estimateOf, STAGES } from '../../projects/risk.ts';
+import { estimateOf, STAGE_NAMES, STAGES, type Stage, standingOf, verdictOf } from '../../projects/risk.ts';
 
 export type ReportCell = string | { text: string; tone: 'good' | 'warn' | 'bad' };
 
@@ -15,7 +17,6 @@ export interface Report {
 }
 
 const MOST_PER_CELL = 100;
-const NONE: ReportCell = { text: 'None', tone: 'warn' };
 
 function listing(entries: { item: Item; suspect?: boolean }[]): string {
   const lines = entries
@@ -27,31 +28,37 @@ function listing(entries: { item: Item; suspect?: boolean }[]): string {
   ].join('\n');
 }
 
+const gapLine = ({ item, message }: Gap) => `Gap (${item.number}): ${message}`;
+
+function traceCell({ traced, gaps, note }: TraceCell, shown = listing(traced)): ReportCell {
+  const text = [shown, note, ...gaps.map(gapLine)].filter(Boolean).join('\n');
+  return gaps.length > 0 || traced.some(({ suspect }) => suspect) ? { text, tone: 'warn' } : text || '–';
+}
+
+/** A row's own items have their number in a column to itself, and their whole statement beside it. */
+function headCells(cell: TraceCell): ReportCell[] {
+  const [{ item, suspect } = { item: undefined, suspect: false }] = cell.traced;
+  const statement = [item?.title, item?.description, suspect && '[suspect link]'].filter(Boolean).join('\n');
+  return [item?.number ?? '', traceCell(cell, statement)];
+}
+
 function traceMatrix(graph: Graph): Report[] {
-  const [first, ...others] = graph.project.model.traceMatrix.map((slug) => graph.project.itemType(slug));
-  if (!first) return [];
-  const cell = (traced: ReturnType<typeof traceRow>[number]): ReportCell =>
-    traced.length === 0
-      ? NONE
-      : traced.some(({ suspect }) => suspect)
-        ? { text: listing(traced), tone: 'warn' }
-        : listing(traced);
+  const types = matrixColumns(graph.project);
+  if (types.length === 0) return [];
+  const columns = types.flatMap(({ name }, at) => [
+    ...(at < HEAD_COLUMNS ? [{ header: 'Number', width: 14 }] : []),
+    { header: name, width: 42 },
+  ]);
   return [
     {
       name: 'Trace matrix',
       note: 'Accepted, current items only. A listed test is planned, not passed.',
-      columns: [
-        { header: 'Number', width: 14 },
-        { header: first.name, width: 50 },
-        ...others.map(({ name }) => ({ header: name, width: 40 })),
-      ],
-      rows: graph
-        .inOrder(first.slug)
-        .map((root) => [
-          root.number,
-          [root.title, root.description].filter(Boolean).join('\n'),
-          ...traceRow(graph, root).map(cell),
-        ]),
+      columns: [...columns, { header: 'Other gaps', width: 42 }],
+      rows: rowHeadsOf(graph).map((head) => {
+        const { cells, otherGaps } = traceRow(graph, head);
+        const shown = cells.flatMap((cell, at) => (at < HEAD_COLUMNS ? headCells(cell) : traceCell(cell)));
+        return [...shown, traceCell({ traced: [], gaps: otherGaps })];
+      }),
     },
   ];
 }
@@ -62,11 +69,10 @@ function riskTable(graph: Graph): Report[] {
   if (!risk) return [];
   const { fields } = project.itemType(risk.type);
   const dependents = (item: Item) => reachable(graph, [item], { direction: 'down', depth: 1 });
-  const verdict = (item: Item, stage: (typeof STAGES)[number]): ReportCell => {
-    const estimate = estimateOf(risk, item, stage);
-    return estimate
-      ? { text: estimate.acceptable ? 'Acceptable' : 'Not acceptable', tone: estimate.acceptable ? 'good' : 'bad' }
-      : 'Not estimated';
+  const verdict = (item: Item, stage: Stage): ReportCell => {
+    const standing = standingOf(risk, item, stage);
+    const unmoved = standing && !estimateOf(risk, item, stage) ? ' (no residual estimate)' : '';
+    return { text: verdictOf(standing) + unmoved, tone: standing ? (standing.acceptable ? 'good' : 'bad') : 'warn' };
   };
   const columns: (Report['columns'][number] & { cell(item: Item): ReportCell })[] = [
     { header: 'Number', width: 14, cell: (item) => item.number },
@@ -82,7 +88,7 @@ function riskTable(graph: Graph): Report[] {
     const stage = STAGES.find((each) => risk[each].probability === key);
     if (stage)
       columns.push({
-        header: stage === 'initial' ? 'Before controls' : 'After controls',
+        header: STAGE_NAMES[stage],
         width: 15,
         cell: (item) => verdict(item, stage),
       });

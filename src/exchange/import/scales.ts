@@ -31,7 +31,7 @@ export function convertScales({ project, graph, warn }: Reading, table: Table, {
   if (columns.length === 0) return;
   const valuesIn = ({ read }: Column) =>
     [...new Set(table.rows.map(({ cells }) => read(cells)))].filter((value) => !isNothing(value));
-  const labelsOf = (column: Column) => project.choicesOf(fieldOf(column) as Field) ?? [];
+  const labelsOf = (column: Column) => project.levelsOf(fieldOf(column) as Field) ?? [];
 
   // A file may hold only some rows of a table, so what earlier imports made of the same columns counts too.
   const inFile = new Set(table.rows.map(itemOf));

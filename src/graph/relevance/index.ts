@@ -4,7 +4,7 @@ import { IntLists, withRoom } from './int-lists.ts';
 import { Scoreboard } from './scoreboard.ts';
 import { normalised, type Vector } from './vector.ts';
 import { Vocabulary } from './vocabulary.ts';
-import { isStopWord, stemOf, wordsOf } from './words.ts';
+import { formulasIn, isStopWord, stemOf, wordsOf } from './words.ts';
 
 export interface Match {
   item: Item;
@@ -14,14 +14,14 @@ export interface Match {
 export const byScore = (a: Match, b: Match): number => b.score - a.score || byNumber(a.item, b.item);
 
 // An entry packs a slot or a term with how often the word occurs. A count of 0 marks a word that is only there
-// to be searched for (from the number or an extra attribute) and says nothing about similarity.
+// to be searched for (a stop word, or one from the number or an extra attribute) and says nothing about similarity.
 const COUNT_BITS = 4;
 const MAX_COUNT = 15;
 const pack = (id: number, count: number) => (id << COUNT_BITS) | Math.min(count, MAX_COUNT);
 const LOG_COUNT = Float64Array.from({ length: MAX_COUNT + 1 }, (_, count) => (count ? 1 + Math.log(count) : 0));
 const weightOf = (entry: number) => LOG_COUNT[entry & MAX_COUNT] as number;
 
-const USUAL_TERMS = 25;
+const USUAL_TERMS = 32;
 const PREFIX_WEIGHT = 0.5;
 const SEARCH_ONLY_WEIGHT = 0.5;
 const MAX_QUERY_WORDS = 30;
@@ -93,14 +93,14 @@ export class RelevanceIndex {
   #enter(item: Item): number | undefined {
     if (item.archived) return undefined;
     const counts = new Map<number, number>();
-    const count = (text: string, each: number) => {
-      for (const word of wordsOf(text)) {
-        const term = this.#vocabulary.add(word);
-        if (term !== undefined) counts.set(term, (counts.get(term) ?? 0) + each);
-      }
+    const count = (word: string, times: number) => {
+      const term = this.#vocabulary.add(word);
+      counts.set(term, (counts.get(term) ?? 0) + times);
     };
-    count(weighedText(item), 1);
-    count([item.number, ...Object.values(item.extra)].join('\n'), 0);
+    const words = wordsOf(weighedText(item));
+    const searchOnly = wordsOf([item.number, ...Object.values(item.extra)].join('\n'));
+    for (const word of words) count(word, isStopWord(word) ? 0 : 1);
+    for (const word of [...searchOnly, ...formulasIn(words), ...formulasIn(searchOnly)]) count(word, 0);
 
     const slot = this.#items.push(item) - 1;
     this.#slots.set(item.id, slot);

@@ -11,11 +11,12 @@ export class Vocabulary {
     return this.#byStem.size;
   }
 
-  /** The word's term, added if new. Stop words have none. */
-  add(word: string): number | undefined {
+  /** The word's term, added if new. */
+  add(word: string): number {
     const known = this.#byWord.get(word);
-    if (known !== undefined || isStopWord(word)) return known;
-    const stem = stemOf(word);
+    if (known !== undefined) return known;
+    // Or a search for "willing" would find every "will".
+    const stem = isStopWord(word) ? ` ${word}` : stemOf(word);
     const term = this.#byStem.get(stem) ?? this.#byStem.size;
     this.#byStem.set(stem, term);
     this.#byWord.set(word, term);
@@ -26,13 +27,17 @@ export class Vocabulary {
   }
 
   find(word: string): number | undefined {
-    return this.#byWord.get(word) ?? this.#byStem.get(stemOf(word));
+    return this.#byWord.get(word) ?? (isStopWord(word) ? undefined : this.#byStem.get(stemOf(word)));
   }
 
   /** The terms of the words that begin with `prefix`. One Latin letter or digit is too little to go on. */
   beginningWith(prefix: string): Set<number> {
     if (/^\w$/.test(prefix)) return new Set();
     const words = prefix.length > 1 ? (this.#byInitials.get(prefix.slice(0, 2)) ?? []) : [...this.#byWord.keys()];
-    return new Set(words.filter((word) => word.startsWith(prefix)).map((word) => this.#byWord.get(word) as number));
+    return new Set(
+      words
+        .filter((word) => word.startsWith(prefix) && !isStopWord(word))
+        .map((word) => this.#byWord.get(word) as number),
+    );
   }
 }

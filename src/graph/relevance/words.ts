@@ -43,6 +43,16 @@ export function wordsOf(text: string, { pieces = true } = {}): string[] {
   return words;
 }
 
+const LONGEST_UNIT = 12;
+
+/** The ends of words that run a unit and a formula together: `40cmh2o` gives `cmh2o`, `mh2o` and `h2o`. */
+export function* formulasIn(words: string[]): Generator<string> {
+  for (const word of words) {
+    const last = word.length <= LONGEST_UNIT ? word.search(/[a-z]\d+[a-z]*$/) : -1;
+    for (let at = 1; at <= last; at++) if (/[a-z]/.test(word.charAt(at))) yield word.slice(at);
+  }
+}
+
 export const isStopWord = (word: string): boolean => STOP_WORDS.has(word);
 
 export const stemOf = (word: string): string => (/^[a-z]{3,30}$/.test(word) ? stemmer(word) : word);

@@ -8,7 +8,7 @@ import { repeatCheck } from './repeat-flags.ts';
 import { valueCheck } from './value-flags.ts';
 
 /** The new items that the batch's links tie to the subject or to what the brief showed around it. */
-function tracedItems({ staging }: Screening, commission?: Commission): Set<string> {
+function tracedItems({ staging, splits }: Screening, commission?: Commission): Set<string> {
   const { graph, plan } = staging;
   const isNew = (id: string) => !graph.find(id);
   const subjectId = commission?.subject.id;
@@ -22,6 +22,8 @@ function tracedItems({ staging }: Screening, commission?: Commission): Set<strin
     .filter((change) => change.kind === 'created')
     .map((change) => change.link);
   const traced = new Set(links.flatMap((link) => [link.fromId, link.toId]).filter(anchors));
+  // A part of a split has no origin to link to if the whole had none.
+  for (const [part, whole] of splits) if (graph.linksFrom(whole).length === 0) traced.add(part);
   for (const id of traced) {
     for (const { fromId, toId } of links) {
       const other = fromId === id ? toId : toId === id ? fromId : undefined;

@@ -66,7 +66,7 @@ export function valueCheck({ graph, plan }: Staging, commission?: Commission) {
         .filter((change) => !change.before)
         .map((change) => textOf(change.after));
       const moved = unsupported(valuesIn(lost.join('\n')), vouchedBy(drafts.join('\n'))).length === 0;
-      const note = moved ? ' It appears in a new item of this batch: accept that too, or the value is lost.' : '';
+      const note = moved ? ' It appears in a new item of this batch.' : '';
       flags.push({
         code: 'changed-value',
         message: `This edit alters or drops ${listed([...new Set(lost)].map(quote), 8)}.${note}`,

@@ -1,19 +1,20 @@
-import type { ComponentChildren } from 'preact';
 import { createToken, listGrants, revokeGrant } from '../../identity/grants.ts';
 import { membershipIn, membershipsOf } from '../../identity/members.ts';
-import { noteAccountEvent, PASSWORD_PROVIDER, signInMethods } from '../../identity/people.ts';
-import { callAuth, whileSignedIn } from '../auth-bridge.ts';
+import { changePassword, PASSWORD_PROVIDER } from '../../identity/passwords.ts';
+import { signInMethods } from '../../identity/people.ts';
+import { startSession, whileSignedIn } from '../auth-bridge.ts';
 import { get, post, redirect } from '../route.ts';
+import { counted } from '../sign-in/attempts.ts';
 import { NewPassword } from '../sign-in/one-time-links.tsx';
-import { passwordAttempt } from '../sign-in/password-attempt.ts';
-import { FoldedForm, Form, Input, LinkButton, PostButton, Select, Submit } from '../ui/forms.tsx';
+import { Input, Select } from '../ui/fields.tsx';
+import { FoldedForm, Form, LinkButton, PostButton, Submit } from '../ui/forms.tsx';
 import { Page } from '../ui/layout.tsx';
-import { Callout, Copyable, Section, Tag } from '../ui/parts.tsx';
+import { Section, Tag } from '../ui/parts.tsx';
 import type { PersonVisit } from '../visit.ts';
 import { GrantTable } from './grant-table.tsx';
 import { SECOND_FACTOR_PATH } from './second-factor.tsx';
 
-async function accountPage({ services, person, query }: PersonVisit, news?: ComponentChildren) {
+async function accountPage({ services, person, query }: PersonVisit) {
   const { db, companySignIn, bearers } = services;
   await bearers.flush();
   const window = query.window(25, 'tokens');
@@ -22,7 +23,6 @@ async function accountPage({ services, person, query }: PersonVisit, news?: Comp
   const methods = await signInMethods(db, person.id);
   return (
     <Page title="Account" lead={`${person.name} · ${person.email}`}>
-      {news}
       <Section title="Connected apps and API tokens" total={grants.total}>
         <GrantTable page={grants} window={window} by="Project" revokePath="/account/revoke" />
         {memberships.length > 0 && (
@@ -95,20 +95,16 @@ async function newToken(visit: PersonVisit) {
   const { projectId, role } = await membershipIn(db, person, form.get('project'));
   const grant = { userId: person.id, projectId, role, name: form.get('name'), scopes: form.get('scopes').split(',') };
   const token = await whileSignedIn(visit, () => createToken(db, person, grant, form.get('expires')));
-  return accountPage(
-    visit,
-    <Callout tone="good">
-      <p>Copy the token now. It is not shown again.</p>
-      <Copyable label="New token" text={token} />
-    </Callout>,
-  );
+  const advice = 'Copy the token now. It is not shown again.';
+  return { redirect: '/account', secret: { label: 'New token', text: token, advice } };
 }
 
-async function changePassword(visit: PersonVisit) {
+async function newPassword(visit: PersonVisit) {
   const { services, person, form } = visit;
-  const change = { currentPassword: form.get('current'), newPassword: form.get('password'), revokeOtherSessions: true };
-  await passwordAttempt(visit, person.email, () => callAuth(visit, '/change-password', change), { changesIt: true });
-  await noteAccountEvent(services.db, person, 'account.password-changed');
+  const passwords = { current: form.get('current'), next: form.get('password') };
+  await counted(visit, person.email, () =>
+    changePassword(services, person, passwords, () => startSession(visit, person)),
+  );
   return redirect('/account', 'Your password is changed, and your other sessions are ended.');
 }
 
@@ -121,5 +117,5 @@ export const accountRoutes = [
   get('/account', 'signed-in', accountPage),
   post('/account/tokens', 'signed-in', newToken, accountPage),
   post('/account/revoke', 'signed-in', revoke, accountPage),
-  post('/account/password', 'signed-in', changePassword, accountPage),
+  post('/account/password', 'signed-in', newPassword, accountPage),
 ];

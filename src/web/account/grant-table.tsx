@@ -11,9 +11,11 @@ interface Props {
   revokePath: string;
 }
 
-function Expiry({ expiresAt }: ListedGrant) {
-  if (!expiresAt) return <>When unused</>;
-  return expiresAt < new Date() ? <Tag tone="warn">Expired</Tag> : <Time at={expiresAt} />;
+const ENDED = { expired: 'Expired', ending: 'Within 15 minutes', disconnected: 'Disconnected' };
+
+function Expiry({ state, expiresAt }: ListedGrant) {
+  if (state !== 'live') return <Tag tone="warn">{ENDED[state]}</Tag>;
+  return expiresAt ? <Time at={expiresAt} /> : <>When unused</>;
 }
 
 export const GrantTable = ({ page, window, by, revokePath }: Props) => (

@@ -5,20 +5,21 @@ import { estimateTokens, plural, quote } from '../../common/text.ts';
 import type { Item } from '../../graph/item.ts';
 import { can } from '../../identity/principal.ts';
 import { saveAction } from '../../operations/configure-project.ts';
-import type { Action } from '../../projects/project.ts';
-import { actionHistory } from '../../projects/repository.ts';
+import type { Action, Project } from '../../projects/project.ts';
+import { actionAt, actionHistory } from '../../projects/repository.ts';
 import { writeYaml } from '../../projects/template.ts';
 import { actionOutcomes } from '../../proposals/repository.ts';
 import { projectPath, withQuery } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
 import { Differences } from '../ui/diff.tsx';
-import { Filters, Input, LinkButton, PostButton } from '../ui/forms.tsx';
+import { Input } from '../ui/fields.tsx';
+import { Filters, LinkButton, PostButton } from '../ui/forms.tsx';
 import { Page } from '../ui/layout.tsx';
 import { count, Empty, PagedTable, Pager, Section, Tag, Time } from '../ui/parts.tsx';
 import type { ProjectVisit } from '../visit.ts';
 
-export function actionNamed({ workspace }: ProjectVisit, slug: string): Action {
-  const action = workspace.graph.project.actions.find((each) => each.slug === slug);
+export function actionNamed(project: Project, slug: string): Action {
+  const action = project.actions.find((each) => each.slug === slug);
   if (action) return action;
   throw new Refusal('action_not_configured', `${quote(slug)}: action not configured in this project.`);
 }
@@ -82,7 +83,7 @@ function versionChanges(before: Action, after: Action) {
 async function actionPage(visit: ProjectVisit) {
   const { workspace, query, param } = visit;
   const { db, graph, principal } = workspace;
-  const action = actionNamed(visit, param('slug'));
+  const action = actionNamed(workspace.graph.project, param('slug'));
   const path = projectPath(workspace, `/actions/${action.slug}`);
   const windows = { versions: query.window(10, 'versions'), outcomes: query.window(20, 'outcomes') };
   const history = await actionHistory(db, graph.project.id, action.slug, {
@@ -110,7 +111,7 @@ async function actionPage(visit: ProjectVisit) {
             <LinkButton href={withQuery(projectPath(workspace, '/new-action'), { from: action.slug })}>
               Duplicate
             </LinkButton>
-            <PostButton action={`${path}/switch`} values={{ version: action.version }}>
+            <PostButton action={`${path}/switch`} values={{ to: action.active ? 'off' : 'on' }}>
               {action.active ? 'Switch off' : 'Switch on'}
             </PostButton>
           </>
@@ -167,7 +168,7 @@ async function actionPage(visit: ProjectVisit) {
 
 async function previewPage(visit: ProjectVisit) {
   const { workspace, query, param } = visit;
-  const action = actionNamed(visit, param('slug'));
+  const action = actionNamed(workspace.graph.project, param('slug'));
   const path = projectPath(workspace, `/actions/${action.slug}`);
   const subject = attempt(() => fitting(action, workspace.graph.require(query.get('item'))));
   const brief = subject instanceof Refusal ? subject : await draftBrief(workspace, { action, subject });
@@ -201,15 +202,42 @@ function fitting(action: Action, item: Item): Item {
   );
 }
 
-async function toggle(visit: ProjectVisit) {
-  const { version: _version, ...action } = actionNamed(visit, visit.param('slug'));
-  await saveAction(visit.workspace, { ...action, active: !action.active }, Number(visit.form.get('version')));
-  return redirect(projectPath(visit.workspace, `/actions/${action.slug}`), `Switched ${action.active ? 'off' : 'on'}.`);
+/** What a batch ran on, which may since have been changed or removed. */
+async function versionPage({ workspace, param }: ProjectVisit) {
+  const { db, graph } = workspace;
+  const version = Number.parseInt(param('version').slice(0, 9), 10) || 0;
+  const action = await actionAt(db, graph.project, param('slug'), version);
+  const present = graph.project.actions.find(({ slug }) => slug === action.slug);
+  return (
+    <Page
+      title={`${action.name}, version ${version}`}
+      section="Actions"
+      lead={
+        present ? (
+          <a href={projectPath(workspace, `/actions/${action.slug}`)}>The action today, at version {present.version}</a>
+        ) : (
+          'This action has since been removed from the template.'
+        )
+      }
+    >
+      <p class="panel prose">{action.instructions}</p>
+    </Page>
+  );
+}
+
+async function switchAction({ workspace, param, form }: ProjectVisit) {
+  const active = form.get('to') === 'on';
+  await saveAction(workspace, (project) => {
+    const { version: _version, ...action } = actionNamed(project, param('slug'));
+    return { ...action, active };
+  });
+  return redirect(projectPath(workspace, `/actions/${param('slug')}`), `Switched ${active ? 'on' : 'off'}.`);
 }
 
 export const actionRoutes = [
   get('/p/:key/actions', 'read', actionsPage),
   get('/p/:key/actions/:slug', 'read', actionPage),
   get('/p/:key/actions/:slug/preview', 'read', previewPage),
-  post('/p/:key/actions/:slug/switch', 'configure', toggle, actionPage),
+  get('/p/:key/actions/:slug/versions/:version', 'read', versionPage),
+  post('/p/:key/actions/:slug/switch', 'configure', switchAction, actionPage),
 ];

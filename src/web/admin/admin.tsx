@@ -1,11 +1,10 @@
-import type { ComponentChildren } from 'preact';
 import { Refusal } from '../../common/errors.ts';
 import { issueReset } from '../../identity/one-time-links.ts';
 import { listPeople, type Person, type Standing, setStanding } from '../../identity/people.ts';
 import { get, post, redirect } from '../route.ts';
-import { LinkButton, PostButton } from '../ui/forms.tsx';
+import { ConfirmedButton, LinkButton, PostButton } from '../ui/forms.tsx';
 import { Page } from '../ui/layout.tsx';
-import { Callout, Copyable, PagedTable, Tag } from '../ui/parts.tsx';
+import { PagedTable, Tag } from '../ui/parts.tsx';
 import type { PersonVisit } from '../visit.ts';
 
 const CHANGES = new Map<string, Standing>([
@@ -15,29 +14,34 @@ const CHANGES = new Map<string, Standing>([
   ['Remove administrator', { instanceAdmin: false }],
 ]);
 
-function Controls({ email, deactivatedAt, instanceAdmin }: Person) {
-  const change = (label: string) => (
-    <PostButton
-      action="/admin/standing"
-      values={{ email, change: label }}
-      tone={label === 'Deactivate' ? 'danger' : 'plain'}
-    >
-      {label}
-    </PostButton>
+function Controls({ name, email, deactivatedAt, instanceAdmin }: Person) {
+  const form = (change: string) => ({ action: '/admin/standing', values: { email, change } });
+  const confirmed = (change: string, effect: string) => (
+    <ConfirmedButton {...form(change)} label={change} effect={effect}>
+      Yes, {change.toLowerCase()}
+    </ConfirmedButton>
   );
-  if (deactivatedAt) return change('Reactivate');
+  if (deactivatedAt) return <PostButton {...form('Reactivate')}>Reactivate</PostButton>;
   return (
     <div class="row">
       <PostButton action="/admin/reset" values={{ email }}>
         Reset link
       </PostButton>
-      {change(instanceAdmin ? 'Remove administrator' : 'Make administrator')}
-      {change('Deactivate')}
+      {instanceAdmin
+        ? confirmed(
+            'Remove administrator',
+            `${name} keeps only their own memberships. Their other tokens and apps are revoked.`,
+          )
+        : confirmed('Make administrator', `${name} becomes an admin of every project, and can reset any account.`)}
+      {confirmed(
+        'Deactivate',
+        `${name} is signed out and cannot sign in. Their tokens, apps and invitations are revoked for good.`,
+      )}
     </div>
   );
 }
 
-async function peoplePage({ services, query }: PersonVisit, news?: ComponentChildren) {
+async function peoplePage({ services, query }: PersonVisit) {
   const window = query.window(50);
   return (
     <Page
@@ -45,7 +49,6 @@ async function peoplePage({ services, query }: PersonVisit, news?: ComponentChil
       actions={<LinkButton href="/admin/audit">Audit record of accounts</LinkButton>}
       lead="Every account on this server. People join by a project's invitation, and are deactivated rather than deleted, because the record names them."
     >
-      {news}
       <PagedTable
         page={await listPeople(services.db, window)}
         window={window}
@@ -72,23 +75,17 @@ async function peoplePage({ services, query }: PersonVisit, news?: ComponentChil
   );
 }
 
-async function resetLink(visit: PersonVisit) {
-  const { services, person, form } = visit;
+async function resetLink({ services, person, form }: PersonVisit) {
   const path = await issueReset(services.db, person, form.get('email'));
-  return peoplePage(
-    visit,
-    <Callout tone="good">
-      <p>Send this link to {form.get('email')}, who sets a new password there. It works once, within 24 hours.</p>
-      <Copyable label="Reset link" text={services.publicUrl + path} />
-    </Callout>,
-  );
+  const advice = `Send this link to ${form.get('email')}, who sets a new password there. It works once, within 24 hours.`;
+  return { redirect: '/admin', secret: { label: 'Reset link', text: services.publicUrl + path, advice } };
 }
 
 async function changeStanding({ services, person, form }: PersonVisit) {
   const change = CHANGES.get(form.get('change'));
   if (!change) throw new Refusal('invalid_input', 'Choose one of the buttons.');
   await setStanding(services.db, person, form.get('email'), change);
-  return redirect('/admin', 'Saved. It holds from their next request.');
+  return redirect(form.get('email') === person.email ? '/' : '/admin', 'Saved. It holds from their next request.');
 }
 
 export const adminRoutes = [

@@ -17,7 +17,7 @@ const KEYS = [
   ['a', 'Accept'],
   ['e', 'Edit; Ctrl+Enter accepts the edit'],
   ['d', 'Dismiss; type a reason, or Tab to a ready one, then Enter'],
-  ['Esc', 'Close a form'],
+  ['Esc', 'Leave a form; what you typed is kept'],
   ['?', 'This list'],
 ] as const;
 
@@ -48,7 +48,7 @@ export function BatchAside({ batch }: { batch: LoadedBatch }) {
             [
               'Action',
               batch.actionSlug ? (
-                <a href={projectPath(workspace, `/actions/${batch.actionSlug}`)}>
+                <a href={projectPath(workspace, `/actions/${batch.actionSlug}/versions/${batch.actionVersion}`)}>
                   {batch.actionSlug}, version {batch.actionVersion}
                 </a>
               ) : (

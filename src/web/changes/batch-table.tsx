@@ -1,8 +1,8 @@
 import type { Page, Window } from '../../common/paging.ts';
 import { clip } from '../../common/text.ts';
 import type { Graph } from '../../graph/graph.ts';
-import { type Batch, reviewPath, STATUSES, type Status } from '../../proposals/batch.ts';
-import type { BatchSummary, Counts } from '../../proposals/repository.ts';
+import { reviewPath, STATUSES, type Status } from '../../proposals/batch.ts';
+import type { BatchSummary } from '../../proposals/repository.ts';
 import { PagedTable, Tag, Time, type Tone } from '../ui/parts.tsx';
 import { useWorkspace } from '../visit.ts';
 
@@ -15,25 +15,23 @@ export const STATUS_TONES: Record<Status, Tone> = {
 
 export function batchTitle(
   graph: Graph,
-  { actionSlug, sourceItemId }: Pick<Batch, 'actionSlug' | 'sourceItemId'>,
+  { actionName, sourceItemId }: Pick<BatchSummary, 'actionName' | 'sourceItemId'>,
 ): string {
-  const action =
-    graph.project.actions.find(({ slug }) => slug === actionSlug)?.name ?? actionSlug ?? 'Proposed changes';
-  const source = graph.find(sourceItemId ?? '');
-  return source ? `${action} · ${source.number}` : action;
+  return [actionName ?? 'Proposed changes', graph.find(sourceItemId ?? '')?.number].filter(Boolean).join(' · ');
 }
 
-function CountTags({ counts, flagged = 0 }: { counts: Counts; flagged?: number }) {
-  const present = STATUSES.filter((status) => counts[status] > 0);
+function CountTags({ cards, flaggedCards, skipped }: BatchSummary) {
+  const present = STATUSES.filter((status) => cards[status] > 0);
   return (
     <span class="row">
       {present.length === 0 && <Tag>Nothing to propose</Tag>}
       {present.map((status) => (
         <Tag tone={STATUS_TONES[status]}>
-          {counts[status]} {status}
+          {cards[status]} {status}
         </Tag>
       ))}
-      {flagged > 0 && <Tag tone="warn">{flagged} flagged</Tag>}
+      {flaggedCards > 0 && <Tag tone="warn">{flaggedCards} flagged</Tag>}
+      {skipped > 0 && <Tag tone="bad">{skipped} skipped</Tag>}
     </span>
   );
 }
@@ -55,7 +53,7 @@ export function BatchTable(props: { page: Page<BatchSummary>; window: Window; na
             </>
           ),
         ],
-        ['Proposals', (batch) => <CountTags {...batch} />],
+        ['Cards', (batch) => <CountTags {...batch} />],
         [
           'Asked by',
           ({ askedBy, createdAt }) => (

@@ -1,14 +1,11 @@
-import { listed, plural } from '../../common/text.ts';
 import { can } from '../../identity/principal.ts';
 import { reviewPath } from '../../proposals/batch.ts';
 import { findBrief } from '../../proposals/brief-records.ts';
 import { type LoadedBatch, loadBatch } from '../../proposals/repository.ts';
 import { acceptableTogether, type Card, cardsOf, isFlagged } from '../../review/cards.ts';
-import { accept, type Decided, dismiss, reopen, type Selection } from '../../review/decide.ts';
 import { projectPath } from '../paths.ts';
-import { get, post, redirect } from '../route.ts';
+import { get } from '../route.ts';
 import { LinkButton, PostButton } from '../ui/forms.tsx';
-import { postedEdit } from '../ui/item.tsx';
 import { Page } from '../ui/layout.tsx';
 import { Callout, Empty, Section } from '../ui/parts.tsx';
 import type { ProjectVisit } from '../visit.ts';
@@ -16,6 +13,7 @@ import { BatchAside } from './batch-aside.tsx';
 import { batchTitle } from './batch-table.tsx';
 import { ProposalCard } from './card.tsx';
 import { DismissForm, positionsOf } from './card-controls.tsx';
+import { Skipped } from './skipped.tsx';
 
 async function openBatch({ workspace, param }: ProjectVisit): Promise<LoadedBatch> {
   const batch = await loadBatch(workspace.db, workspace.principal.projectId, param('batch'));
@@ -27,18 +25,23 @@ function BulkControls({ cards, path }: { cards: Card[]; path: string }) {
   const open = cards.filter((card) => card.pending.length > 0);
   const all = acceptableTogether(cards, () => true);
   const unflagged = acceptableTogether(cards, (card) => !isFlagged(card));
-  const button = (chosen: Card[], label: string) => (
-    <PostButton
-      action={`${path}/all/accept`}
-      values={{ position: positionsOf(chosen.flatMap((card) => card.pending)) }}
-    >
-      {label} ({chosen.length})
-    </PostButton>
+  // Each button keeps its place while cards are decided, so that none slides under the pointer.
+  const button = (chosen: Card[], label: string, offered: boolean) => (
+    <span class={offered ? 'bulk' : 'bulk vacant'}>
+      {offered && (
+        <PostButton
+          action={`${path}/all/accept`}
+          values={{ position: positionsOf(chosen.flatMap((card) => card.pending)) }}
+        >
+          {label} ({chosen.length})
+        </PostButton>
+      )}
+    </span>
   );
   return (
     <div class="row controls">
-      {unflagged.length > 0 && unflagged.length < all.length && button(unflagged, 'Accept all unflagged')}
-      {all.length > 0 && button(all, all.length === open.length ? 'Accept all' : 'Accept all that are up to date')}
+      {button(unflagged, 'Accept all unflagged', unflagged.length > 0 && unflagged.length < all.length)}
+      {button(all, all.length === open.length ? 'Accept all' : 'Accept all up to date', all.length > 0)}
       <DismissForm
         action={`${path}/all/dismiss`}
         proposals={open.flatMap((card) => card.pending)}
@@ -48,7 +51,7 @@ function BulkControls({ cards, path }: { cards: Card[]; path: string }) {
   );
 }
 
-async function batchPage(visit: ProjectVisit) {
+export async function batchPage(visit: ProjectVisit) {
   const { workspace } = visit;
   const { graph, principal } = workspace;
   const batch = await openBatch(visit);
@@ -63,6 +66,7 @@ async function batchPage(visit: ProjectVisit) {
           {cautions.join(' ')} <a href={projectPath(workspace, '/settings')}>Open the settings</a>
         </Callout>
       )}
+      <Skipped batch={batch} />
       <div class="split">
         <BatchAside batch={batch} />
         <section id="review" class="stack" aria-labelledby="review-title">
@@ -85,18 +89,6 @@ async function batchPage(visit: ProjectVisit) {
           {cards.map((card) => (
             <ProposalCard card={card} proposals={batch.proposals} path={path} />
           ))}
-          {batch.skipped.length > 0 && (
-            <details class="panel">
-              <summary>{plural(batch.skipped.length, 'descriptor')} skipped as invalid</summary>
-              <ul>
-                {batch.skipped.map(({ index, message }) => (
-                  <li>
-                    Descriptor {index}: {message}
-                  </li>
-                ))}
-              </ul>
-            </details>
-          )}
         </section>
       </div>
     </Page>
@@ -127,52 +119,7 @@ async function recordPage(visit: ProjectVisit) {
   );
 }
 
-function noticeOf(verb: string, { chosen, following, created: numbers = [] }: Decided): string {
-  const kinds = following.every(({ newType }) => newType)
-    ? 'new item'
-    : following.some(({ newType }) => newType)
-      ? 'related proposal'
-      : 'link';
-  const along = following.length ? `, and with that ${plural(following.length, kinds)}` : '';
-  return `${verb} ${plural(chosen.length, 'proposal')}${along}.${numbers.length ? ` Created ${listed(numbers)}.` : ''}`;
-}
-
-/** `:card` says which card's form was posted, so that a refusal can show it again as it was typed. */
-const decision = (name: string, verb: string, make: (visit: ProjectVisit, selection: Selection) => Promise<Decided>) =>
-  post(
-    `/p/:key/changes/:batch/:card/${name}`,
-    'decide',
-    async (visit) => {
-      const decided = await make(visit, {
-        batchId: visit.param('batch'),
-        positions: visit.form.all('position').map(Number),
-      });
-      const { graph } = visit.workspace;
-      const anchor = /^\d+$/.test(visit.param('card')) ? `#p${visit.param('card')}` : '';
-      return redirect(reviewPath(graph.project.key, visit.param('batch')) + anchor, noticeOf(verb, decided));
-    },
-    batchPage,
-  );
-
-const confirmedIn = ({ form }: ProjectVisit): Record<string, number> =>
-  Object.fromEntries(
-    form
-      .all('confirmed')
-      .map((pair) => pair.split(':'))
-      .map(([id, revision]) => [id, Number(revision)]),
-  );
-
 export const batchRoutes = [
   get('/p/:key/changes/:batch', 'read', batchPage),
   get('/p/:key/changes/:batch/record', 'read', recordPage),
-  decision('accept', 'Accepted', (visit, selection) =>
-    accept(visit.workspace, { ...selection, confirmed: confirmedIn(visit) }),
-  ),
-  decision('edit', 'Accepted', (visit, selection) =>
-    accept(visit.workspace, { ...selection, confirmed: confirmedIn(visit), edit: postedEdit(visit.form) }),
-  ),
-  decision('dismiss', 'Dismissed', ({ workspace, form }, selection) =>
-    dismiss(workspace, selection, [form.get('quickReason'), form.get('reason').trim()].filter(Boolean).join(': ')),
-  ),
-  decision('reopen', 'Reopened', ({ workspace }, selection) => reopen(workspace, selection)),
 ];

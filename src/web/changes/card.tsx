@@ -1,213 +1,67 @@
-import { listed } from '../../common/text.ts';
-import { differences, NO_CONTENT } from '../../graph/content.ts';
+import { capitalised, listed } from '../../common/text.ts';
 import type { Gap } from '../../graph/gaps.ts';
-import { labelOf, linkText } from '../../graph/item.ts';
+import { linkText } from '../../graph/item.ts';
 import { can } from '../../identity/principal.ts';
-import { creatorOf, type Flag, type Proposal } from '../../proposals/batch.ts';
-import { isLink, type LinkDescriptor, proposedContent } from '../../proposals/descriptor.ts';
+import { isLink, type LinkDescriptor } from '../../proposals/descriptor.ts';
 import type { Card } from '../../review/cards.ts';
-import { Differences, Marked } from '../ui/diff.tsx';
+import { Differences } from '../ui/diff.tsx';
 import { PostButton } from '../ui/forms.tsx';
-import { ItemContent, ItemLink, ItemNumber, linkWords, RiskVerdicts } from '../ui/item.tsx';
+import { ItemNumber, linkWords } from '../ui/item.tsx';
 import { Callout, Facts, Tag, Time } from '../ui/parts.tsx';
 import { useWorkspace } from '../visit.ts';
 import { STATUS_TONES } from './batch-table.tsx';
-import { CardControls } from './card-controls.tsx';
+import { acceptFormId, CardControls } from './card-controls.tsx';
+import { CardLinks, type CardProps, LinkEnds } from './card-links.tsx';
+import { DraftBody, DraftHeading, FurtherDraft, Remarks } from './draft.tsx';
 
-interface Props {
-  card: Card;
-  proposals: Proposal[];
-  /** The batch's path. */
-  path: string;
-}
-
-const FLAG_NAMES: Record<Flag['code'], string> = {
-  'unsourced-value': 'Unsourced value',
-  'changed-value': 'Changed value',
-  duplicate: 'Duplicate',
-  'previously-dismissed': 'Dismissed before',
-  wording: 'Wording',
-  unlinked: 'Not linked',
-};
-
-const capitalised = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
-
-const draftLabel = ({ descriptor, edited: kept }: Proposal) => {
-  const final = kept ?? descriptor;
-  return isLink(final) ? '' : labelOf(proposedContent(final));
-};
-
-function End({ reference, card, proposals }: Omit<Props, 'path'> & { reference: string }) {
-  const { graph } = useWorkspace();
-  const creator = creatorOf(proposals, reference);
-  if (creator === card.lead) return <span class="muted">this item</span>;
-  const item = creator ? graph.find(creator.newItemId ?? '') : graph.find(reference);
-  return item ? (
-    <ItemLink item={item} />
-  ) : (
-    <span>
-      <Tag tone="info">New</Tag> {creator && draftLabel(creator)}
-    </span>
-  );
-}
-
-const LinkSentence = ({ link, ...within }: Omit<Props, 'path'> & { link: LinkDescriptor }) => (
-  <>
-    <End reference={link.from} {...within} /> <span class="link-type">{linkWords(link.linkType)}</span>{' '}
-    <End reference={link.to} {...within} />
-  </>
-);
-
-function Heading({ card }: Omit<Props, 'path'>) {
-  const { graph } = useWorkspace();
-  const { descriptor, newItemId, flags, edited: kept } = card.lead;
-  if (isLink(descriptor)) {
-    const removal = descriptor.op === 'remove_link';
+function Heading({ card: { lead, drafts } }: { card: Card }) {
+  const [draft] = drafts;
+  if (draft) {
     return (
       <>
-        <Tag tone={removal ? 'bad' : 'neutral'}>{removal ? 'Remove link' : 'Link'}</Tag> {descriptor.from}{' '}
-        {linkWords(descriptor.linkType)} {descriptor.to}
+        {drafts.length > 1 && <Tag tone="info">Split in {drafts.length}</Tag>}
+        <DraftHeading draft={draft} />
       </>
     );
   }
-  if (descriptor.op === 'update_item')
-    return (
-      <>
-        <Tag>Edit</Tag> {descriptor.item} <bdi>{labelOf(graph.require(descriptor.item))}</bdi>
-      </>
-    );
-  const kind = graph.project.findItemType(descriptor.type)?.name.toLowerCase() ?? descriptor.type;
-  const title = kept || !descriptor.title ? draftLabel(card.lead) : descriptor.title;
+  const { op, from, linkType, to } = lead.descriptor as LinkDescriptor;
   return (
     <>
-      <Tag>{newItemId ? graph.item(newItemId).number : `New ${kind}`}</Tag>{' '}
-      <bdi>
-        <Marked text={title} marks={flags.flatMap((flag) => flag.marks ?? [])} />
-      </bdi>
+      {op === 'remove_link' ? <Tag tone="bad">Remove link</Tag> : <Tag>Link</Tag>} {from} {linkWords(linkType)} {to}
     </>
   );
 }
 
-function Proposed({ card }: Omit<Props, 'path'>) {
+const MOST_EFFECTS = 6;
+
+function Effects({ card: { preview } }: { card: Card }) {
   const { graph } = useWorkspace();
-  const { descriptor, flags, edited: kept } = card.lead;
-  const marks = flags.flatMap((flag) => flag.marks ?? []);
-  if (isLink(descriptor)) {
-    const ends = [descriptor.from, descriptor.to].flatMap((number) => graph.find(number) ?? []);
-    return (
-      <Facts
-        facts={ends.map((item, at) => [
-          at ? capitalised(linkWords(descriptor.linkType)) : 'This item',
-          <>
-            <ItemLink item={item} />
-            {item.title && <p class="muted">{item.description.slice(0, 600)}</p>}
-          </>,
-        ])}
-      />
+  function gaps(list: Gap[] = []): string {
+    const of = (existing: boolean) => list.filter(({ item }) => Boolean(graph.find(item.id)) === existing);
+    const fresh = [...new Set(of(false).map(({ message }) => message))];
+    const lines = of(true).map(({ item, message }) => `${item.number}: ${message}`);
+    const more = lines.length > MOST_EFFECTS ? [`and ${lines.length - MOST_EFFECTS} more`] : [];
+    return [...lines.slice(0, MOST_EFFECTS), ...more, ...(fresh.length ? [`New item: ${fresh.join(' ')}`] : [])].join(
+      '\n',
     );
   }
-  const type = graph.project.findItemType(
-    descriptor.op === 'create_item' ? descriptor.type : (card.edit?.item.type ?? ''),
-  );
-  if (!type) return <pre>{JSON.stringify(descriptor, null, 2)}</pre>;
-  const proposed = card.edit?.after ?? { ...NO_CONTENT, ...proposedContent(descriptor) };
-  const final = kept && !isLink(kept) && { ...proposed, ...proposedContent(kept), extra: proposed.extra };
-  return (
-    <>
-      {card.edit ? (
-        <>
-          <Differences changes={differences(type, card.edit.before, proposed)} marks={marks} />
-          <RiskVerdicts item={{ type: type.slug, fields: proposed.fields }} />
-        </>
-      ) : (
-        <ItemContent type={type} content={proposed} marks={marks} />
-      )}
-      {final && (
-        <Callout tone="info">
-          <p>The reviewer changed it before accepting:</p>
-          <Differences changes={differences(type, proposed, final)} />
-        </Callout>
-      )}
-    </>
-  );
-}
-
-function CardLinks({ card, proposals, path }: Props) {
-  const { principal } = useWorkspace();
-  const button = (link: Proposal, verb: string) => (
-    <PostButton action={`${path}/${link.position}/${verb}`} values={{ position: link.position }} tone="quiet">
-      {capitalised(verb)} link
-    </PostButton>
-  );
-  return (
-    <ul class="card-links">
-      {card.links.map((link) => (
-        <li class={link.status}>
-          <span>
-            <LinkSentence link={link.descriptor as LinkDescriptor} card={card} proposals={proposals} />
-            {link.descriptor.rationale && <bdi class="rationale">{link.descriptor.rationale}</bdi>}
-          </span>
-          <span class="row">
-            {link.status !== 'pending' && <Tag tone={STATUS_TONES[link.status]}>{capitalised(link.status)}</Tag>}
-            {can(principal, 'decide') && link.status === 'pending' && card.pending.length > 1 && (
-              <>
-                {card.outdatedBy.length === 0 && button(link, 'accept')}
-                {button(link, 'dismiss')}
-              </>
-            )}
-            {can(principal, 'decide') &&
-              link.status === 'dismissed' &&
-              card.lead.status !== 'dismissed' &&
-              button(link, 'reopen')}
-          </span>
-        </li>
-      ))}
-    </ul>
-  );
-}
-
-function Effects({ card: { preview, brings } }: { card: Card }) {
-  const { graph } = useWorkspace();
-  if (!preview) return null;
-  const gaps = (list: Gap[]) => {
-    const sentences = (existing: boolean) => list.filter(({ item }) => Boolean(graph.find(item.id)) === existing);
-    const fresh = sentences(false).map(({ message }) => message);
-    return [
-      ...sentences(true).map(({ item, message }) => `${item.number}: ${message}`),
-      ...(fresh.length ? [`New item: ${[...new Set(fresh)].join(' ')}`] : []),
-    ]
-      .slice(0, 6)
-      .join('\n');
-  };
+  const suspect = preview?.suspect.map((link) => linkText(preview.plan, link)) ?? [];
   return (
     <div class="effects">
       <Facts
         facts={[
-          [
-            'Also accepts',
-            brings.length > 0 && (
-              <strong>{listed(brings.map((each) => `“${draftLabel(each)}”`))}, which a link here needs</strong>
-            ),
-          ],
-          ['Closes gaps', gaps(preview.closed)],
-          ['Opens gaps', gaps(preview.opened)],
-          [
-            'Makes suspect',
-            preview.suspect.length > 0 &&
-              listed(
-                preview.suspect.map((link) => linkText(preview.plan, link)),
-                6,
-              ),
-          ],
+          ['Closes gaps', gaps(preview?.closed)],
+          ['Opens gaps', gaps(preview?.opened)],
+          ['Makes suspect', suspect.length > 0 && listed(suspect, MOST_EFFECTS)],
         ]}
       />
     </div>
   );
 }
 
-function Body(props: Props) {
-  const { lead, links, outdatedBy, obstacle } = props.card;
-  const flags = [lead, ...links].flatMap((proposal) => proposal.flags);
+function Body(props: CardProps) {
+  const { lead, drafts, links, brings, outdatedBy, obstacle } = props.card;
+  const [first, ...parts] = drafts;
   return (
     <>
       {outdatedBy.map(({ item, changes }) => (
@@ -220,69 +74,87 @@ function Body(props: Props) {
         </Callout>
       ))}
       {obstacle && <Callout tone="bad">This cannot be accepted as it stands. {obstacle}</Callout>}
-      <Proposed {...props} />
+      {first && <DraftBody draft={first} />}
+      {isLink(lead.descriptor) && (
+        <>
+          <LinkEnds link={lead.descriptor} />
+          <Remarks proposal={lead} />
+        </>
+      )}
+      {parts.map((draft) => (
+        <FurtherDraft draft={draft} why="Takes over part of it, and is decided with it" />
+      ))}
       {links.length > 0 && <CardLinks {...props} />}
-      {lead.descriptor.rationale && (
-        <p class="rationale">
-          <span>Why</span> <bdi>{lead.descriptor.rationale}</bdi>
-        </p>
-      )}
-      {flags.length > 0 && (
-        <ul class="flags">
-          {flags.map(({ code, message }) => (
-            <li>
-              <Tag tone="warn">{FLAG_NAMES[code]}</Tag> {message}
-            </li>
-          ))}
-        </ul>
-      )}
+      {brings.map((draft) => (
+        <FurtherDraft draft={draft} why="Also accepts this from another card, since a link here needs it" />
+      ))}
       <Effects card={props.card} />
     </>
   );
 }
 
-export function ProposalCard(props: Props) {
+function Decision({ card: { lead }, path }: CardProps) {
   const { graph, principal } = useWorkspace();
-  const { card, path } = props;
-  const { position, status, decidedBy, changedAt, reason, newItemId, edited: kept } = card.lead;
-  const attributes = { id: `p${position}`, tabIndex: -1, 'aria-labelledby': `p${position}-title` };
-  const heading = (
-    <h3 id={`p${position}-title`}>
-      <Heading {...props} />
-    </h3>
+  const { position, status, decidedBy, changedAt, reason, newItemId } = lead;
+  return (
+    <div class="row controls">
+      <span class="muted">
+        {capitalised(status)} by {decidedBy}, <Time at={changedAt} />. {reason}
+      </span>
+      {newItemId && <ItemNumber item={graph.item(newItemId)} />}
+      {status === 'dismissed' && can(principal, 'decide') && (
+        <PostButton action={`${path}/${position}/reopen`} values={{ position }}>
+          Reopen
+        </PostButton>
+      )}
+    </div>
   );
-  if (card.pending.length > 0) {
+}
+
+export function ProposalCard(props: CardProps) {
+  const { principal } = useWorkspace();
+  const { card, path } = props;
+  const { lead, drafts, links, pending, outdatedBy, obstacle } = card;
+  const { position, status } = lead;
+  const attributes = {
+    id: `p${position}`,
+    tabIndex: -1,
+    'aria-labelledby': `p${position}-title`,
+    // What the script compares, to tell whether a card has changed and how.
+    'data-statuses': [lead, ...links, ...card.brings.map(({ proposal }) => proposal)].map((each) => each.status).join(),
+    'data-footing': [...outdatedBy.map(({ item }) => item.revision), obstacle].join(),
+  };
+  const head = (
+    <>
+      <h3 id={`p${position}-title`}>
+        <Heading card={card} />
+      </h3>
+      {status !== 'pending' && (
+        <Tag tone={STATUS_TONES[status]}>
+          {drafts.some(({ final }) => final) ? 'Edited and accepted' : capitalised(status)}
+        </Tag>
+      )}
+    </>
+  );
+  if (pending.length === 0) {
     return (
-      <article class="card pending" {...attributes}>
-        <div class="card-head">
-          {heading}
-          {status !== 'pending' && <Tag tone={STATUS_TONES[status]}>{capitalised(status)}</Tag>}
-        </div>
-        <Body {...props} />
-        {can(principal, 'decide') && <CardControls card={card} path={path} />}
+      <article class={`card decided ${status}`} {...attributes}>
+        <details>
+          <summary class="card-head">{head}</summary>
+          <Body {...props} />
+          <Decision {...props} />
+        </details>
       </article>
     );
   }
+  const decides = can(principal, 'decide');
   return (
-    <article class={`card decided ${status}`} {...attributes}>
-      <details>
-        <summary class="card-head">
-          {heading}
-          <Tag tone={STATUS_TONES[status]}>{kept ? 'Edited and accepted' : capitalised(status)}</Tag>
-        </summary>
-        <Body {...props} />
-        <div class="row controls">
-          <span class="muted">
-            {capitalised(status)} by {decidedBy}, <Time at={changedAt} />. {reason}
-          </span>
-          {newItemId && <ItemNumber item={graph.item(newItemId)} />}
-          {status === 'dismissed' && can(principal, 'decide') && (
-            <PostButton action={`${path}/${position}/reopen`} values={{ position }}>
-              Reopen
-            </PostButton>
-          )}
-        </div>
-      </details>
+    <article class="card pending" {...attributes}>
+      {/* Enter in a field presses its form's first button, which must not be a link's. */}
+      {decides && <button type="submit" form={acceptFormId(card)} hidden />}
+      <div class="card-head">{head}</div>
+      <Body {...props} />
+      {decides && <CardControls card={card} path={path} />}
     </article>
   );
 }

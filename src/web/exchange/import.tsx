@@ -4,10 +4,12 @@ import { type ColumnReading, runImport } from '../../exchange/import/import.ts';
 import type { ImportOptions } from '../../exchange/import/options.ts';
 import { readWorkbook } from '../../exchange/read/read-file.ts';
 import { loadUpload, type Upload } from '../../exchange/uploads.ts';
-import { projectPath } from '../paths.ts';
-import { get, post } from '../route.ts';
-import { Check, Input, LinkButton, Select, Submit, TextArea } from '../ui/forms.tsx';
-import { Section, Table } from '../ui/parts.tsx';
+import { projectPath, withQuery } from '../paths.ts';
+import { get, post, redirect } from '../route.ts';
+import { Check, Input, Select, TextArea } from '../ui/fields.tsx';
+import { LinkButton, Submit } from '../ui/forms.tsx';
+import { Page } from '../ui/layout.tsx';
+import { count, Section, Table } from '../ui/parts.tsx';
 import { sendProgress } from '../ui/progress.tsx';
 import { type ProjectVisit, useVisit, useWorkspace, type Values } from '../visit.ts';
 import { EXCHANGE } from './exchange.tsx';
@@ -173,22 +175,31 @@ async function apply(visit: ProjectVisit) {
         dryRun: false,
         expectedDigest: form.get('digest'),
       });
-      return (
-        <>
-          <p class="callout good">
-            Imported. Items: {items.created} created, {items.updated} updated. Links: {links.created} created.
-          </p>
-          <LinkButton tone="primary" href={projectPath(workspace, '/items')}>
-            See the items
-          </LinkButton>
-        </>
-      );
+      const counts = { created: `${items.created}`, updated: `${items.updated}`, links: `${links.created}` };
+      return redirect(withQuery(`${req.path}/done`, counts));
     },
     wayBack: () => <LinkButton href={req.originalUrl}>See the new preview</LinkButton>,
   });
 }
 
+function donePage({ workspace, query }: ProjectVisit) {
+  const number = (name: string) => count(Number(query.get(name)) || 0);
+  return (
+    <Page title="Import" section={EXCHANGE}>
+      <p class="callout good">
+        Imported. Items: {number('created')} created, {number('updated')} updated. Links: {number('links')} created.
+      </p>
+      <p>
+        <LinkButton tone="primary" href={projectPath(workspace, '/items')}>
+          See the items
+        </LinkButton>
+      </p>
+    </Page>
+  );
+}
+
 export const importRoutes = [
+  get('/p/:key/imports/:upload/done', 'decide', donePage),
   get('/p/:key/imports/:upload', 'decide', previewPage),
   post('/p/:key/imports/:upload', 'decide', apply),
 ];

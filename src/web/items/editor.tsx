@@ -1,14 +1,13 @@
-import { differences, NO_CONTENT } from '../../graph/content.ts';
-import { revisionAt } from '../../graph/repository.ts';
+import { NO_CONTENT } from '../../graph/content.ts';
 import { createItem, editItem } from '../../review/edit.ts';
 import { itemPath, projectPath, withQuery } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
-import { Differences } from '../ui/diff.tsx';
-import { Form, Input, LinkButton, Submit, TextArea } from '../ui/forms.tsx';
-import { ItemFields, postedEdit } from '../ui/item.tsx';
+import { Input, TextArea } from '../ui/fields.tsx';
+import { Form, LinkButton, Submit } from '../ui/forms.tsx';
 import { Page } from '../ui/layout.tsx';
-import { Callout, Tabs } from '../ui/parts.tsx';
+import { Tabs } from '../ui/parts.tsx';
 import type { ProjectVisit } from '../visit.ts';
+import { ItemFields, postedEdit } from './item-fields.tsx';
 
 const Reason = () => (
   <Input name="reason" label="Reason for the change" hint="It goes into the item's history and the audit record." />
@@ -32,27 +31,17 @@ function newItemPage({ workspace, query }: ProjectVisit) {
 }
 
 async function create({ workspace, query, form }: ProjectVisit) {
-  const item = await createItem(workspace, query.get('type'), postedEdit(form), form.get('reason'));
+  const item = await createItem(workspace, query.get('type'), postedEdit(form, NO_CONTENT), form.get('reason'));
   return redirect(itemPath(workspace, item), `Created ${item.number}.`);
 }
 
-/** After a refusal for a stale revision this shows what the other person changed, and saving again overrules them. */
-async function editPage({ workspace, param, form, refusal }: ProjectVisit) {
-  const { db, graph } = workspace;
+function editPage({ workspace, param }: ProjectVisit) {
+  const { graph } = workspace;
   const item = graph.require(param('item'));
   const type = graph.project.itemType(item.type);
-  const seen = Number.parseInt(form.get('revision').slice(0, 9), 10);
-  const started =
-    refusal?.code === 'outdated' && seen ? await revisionAt(db, graph.project.id, item.id, seen) : undefined;
   return (
     <Page title={`Edit ${item.number}`} section="Items">
-      {started && (
-        <Callout tone="warn">
-          <p>This is what they changed. Your text is kept below: carry their change into it, then save again.</p>
-          <Differences changes={differences(type, started, item)} />
-        </Callout>
-      )}
-      <Form action={itemPath(workspace, item, '/edit')} class="stack panel" values={{ revision: item.revision }}>
+      <Form action={itemPath(workspace, item, '/edit')} class="stack panel">
         <ItemFields type={type} content={item} />
         <div class="field-grid">
           {Object.entries(item.extra).map(([name, value]) => (
@@ -62,7 +51,9 @@ async function editPage({ workspace, param, form, refusal }: ProjectVisit) {
         <Reason />
         <div class="row">
           <Submit>Save</Submit>
-          <LinkButton href={itemPath(workspace, item)}>Cancel</LinkButton>
+          <LinkButton href={itemPath(workspace, item)} data-discard>
+            Cancel
+          </LinkButton>
         </div>
       </Form>
     </Page>
@@ -71,13 +62,7 @@ async function editPage({ workspace, param, form, refusal }: ProjectVisit) {
 
 async function save({ workspace, param, form }: ProjectVisit) {
   const item = workspace.graph.require(param('item'));
-  const edit = { ...postedEdit(form), extra: form.under('extra.') };
-  const changed = await editItem(
-    workspace,
-    { item: item.id, revision: Number(form.get('revision')) },
-    edit,
-    form.get('reason'),
-  );
+  const changed = await editItem(workspace, item.id, (present) => postedEdit(form, present), form.get('reason'));
   return redirect(itemPath(workspace, item), changed ? 'Saved.' : 'Nothing was changed.');
 }
 

@@ -6,18 +6,20 @@ import { wordingFindings } from '../../graph/wording.ts';
 import { can } from '../../identity/principal.ts';
 import { reviewPath } from '../../proposals/batch.ts';
 import { listBatches } from '../../proposals/repository.ts';
-import { editItem } from '../../review/edit.ts';
+import { setArchived } from '../../review/edit.ts';
 import { BatchTable } from '../changes/batch-table.tsx';
 import { itemPath } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
 import { RunButton } from '../run/run-button.tsx';
-import { FoldedForm, Input, LinkButton, Submit } from '../ui/forms.tsx';
+import { Input, Select } from '../ui/fields.tsx';
+import { FoldedForm, LinkButton, Submit } from '../ui/forms.tsx';
 import { ItemContent } from '../ui/item.tsx';
 import { Page } from '../ui/layout.tsx';
 import { Section, Tag } from '../ui/parts.tsx';
 import { type ProjectVisit, useWorkspace } from '../visit.ts';
+import { CoverStatements, postCover } from './cover.tsx';
 import { historySection } from './history.tsx';
-import { linksSection, postClearance, postLink, postRemoval } from './links.tsx';
+import { linksSection, postClearance, postRemoval } from './links.tsx';
 
 function Findings({ item }: { item: Item }) {
   const { graph } = useWorkspace();
@@ -118,6 +120,7 @@ async function itemPage(visit: ProjectVisit) {
         <ItemContent type={type} content={item} after={aiMark} />
       </div>
       <Findings item={item} />
+      <CoverStatements item={item} />
       {actions.length > 0 && (
         <Section title="Run an action">
           <div class="row">
@@ -125,6 +128,16 @@ async function itemPage(visit: ProjectVisit) {
               <RunButton item={item} slug={slug} />
             ))}
           </div>
+          {visit.services.runner && (
+            <FoldedForm
+              summary="Use a chat assistant instead"
+              action={itemPath(workspace, item, '/brief')}
+              class="row filters"
+            >
+              <Select name="slug" label="Action" choices={actions.map(({ slug, name }) => [slug, name])} />
+              <Submit tone="plain">Get the brief to copy</Submit>
+            </FoldedForm>
+          )}
         </Section>
       )}
       {pending.total > 0 && (
@@ -152,14 +165,14 @@ const change = (path: string, notice: string, work: (visit: ProjectVisit) => Pro
 export const itemRoutes = [
   get('/p/:key/items/:item', 'read', itemPage),
   change('/archive', 'Saved.', ({ workspace, form, param }) =>
-    editItem(
+    setArchived(
       workspace,
       { item: param('item'), revision: Number(form.get('revision')) },
-      { archived: form.get('archived') === 'true' },
+      form.get('archived') === 'true',
       form.get('reason'),
     ),
   ),
-  change('/links', 'The link is added.', postLink),
-  change('/links/:row/remove', 'The link is removed.', postRemoval),
-  change('/links/:row/clear', 'The link is confirmed against the present text.', postClearance),
+  change('/cover/:field', 'Recorded.', postCover),
+  change('/links/:link/remove', 'The link is removed.', postRemoval),
+  change('/links/:link/clear', 'The link is confirmed against the present text.', postClearance),
 ];

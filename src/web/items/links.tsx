@@ -1,13 +1,16 @@
 import { pageOf } from '../../common/paging.ts';
+import { sha256 } from '../../common/text.ts';
 import { differences } from '../../graph/content.ts';
-import { type Item, isSuspect, type Link, otherEnd } from '../../graph/item.ts';
+import { type Item, isSuspect, type Link, linkKey, otherEnd } from '../../graph/item.ts';
+import { MATCHES_NO_TEXT } from '../../graph/plan.ts';
 import { revisionAt } from '../../graph/repository.ts';
 import { linksInOrder } from '../../graph/search.ts';
 import { can } from '../../identity/principal.ts';
-import { addLink, clearSuspect, type LinkEnds, removeLink } from '../../review/edit.ts';
+import { clearSuspect, type LinkEnds, removeLink } from '../../review/edit.ts';
 import { itemPath } from '../paths.ts';
 import { Differences } from '../ui/diff.tsx';
-import { FoldedForm, Form, Input, Select, Submit } from '../ui/forms.tsx';
+import { Input } from '../ui/fields.tsx';
+import { FoldedForm, Form, LinkButton, Submit } from '../ui/forms.tsx';
 import { ItemLink, linkWords } from '../ui/item.tsx';
 import { Callout, PagedTable, Section, Tag } from '../ui/parts.tsx';
 import type { ProjectVisit } from '../visit.ts';
@@ -20,7 +23,9 @@ export async function linksSection({ workspace, query }: ProjectVisit, item: Ite
   const window = query.window(30, 'links');
   const links = linksInOrder(graph, item);
   const page = pageOf(links, window);
-  const path = (index: number, verb: string) => itemPath(workspace, item, `/links/${index}/${verb}`);
+  // An address for each link, so that what was typed for one never shows beside another.
+  const path = (link: Link, verb: string) =>
+    itemPath(workspace, item, `/links/${sha256(linkKey(link)).slice(0, 12)}/${verb}`);
   const ends = (link: Link) => ({ from: link.fromId, linkType: link.type, to: link.toId });
 
   const baselineKey = (link: Link) => `${link.toId} ${link.toRevision}`;
@@ -33,19 +38,19 @@ export async function linksSection({ workspace, query }: ProjectVisit, item: Ite
     ),
   );
 
-  function Suspicion({ link, index }: { link: Link; index: number }) {
+  function Suspicion({ link }: { link: Link }) {
     const target = graph.item(link.toId);
     const changes = differences(project.itemType(target.type), baselines.get(baselineKey(link)) ?? target, target);
     return (
       <Callout tone="warn">
         <p>
-          {changes.length
-            ? `${target.number} has changed since this link was made:`
-            : 'This link was already suspect when it was imported.'}
+          {link.fingerprint === MATCHES_NO_TEXT
+            ? 'This link was already suspect when it was imported.'
+            : `${target.number} has changed since this link was made${changes.length ? ':' : ', and was changed back.'}`}
         </p>
         <Differences changes={changes} />
         {editable && (
-          <Form action={path(index, 'clear')} class="row filters" values={{ ...ends(link), revision: target.revision }}>
+          <Form action={path(link, 'clear')} class="row filters" values={{ ...ends(link), revision: target.revision }}>
             <Input name="reason" label="Why the link still holds" required />
             <Submit tone="plain">Clear suspicion</Submit>
           </Form>
@@ -54,12 +59,6 @@ export async function linksSection({ workspace, query }: ProjectVisit, item: Ite
     );
   }
 
-  const fitting = (end: 'from' | 'to') =>
-    project.model.linkTypes.filter((type) => (type.general ? end === 'from' : type[end].includes(item.type)));
-  const relations = [
-    ...fitting('from').map(({ slug }) => [`up ${slug}`, linkWords(slug)] as const),
-    ...fitting('to').map(({ slug, inverse }) => [`down ${slug}`, inverse] as const),
-  ];
   return (
     <Section title="Links" total={links.length}>
       {links.length > 0 && (
@@ -68,26 +67,26 @@ export async function linksSection({ workspace, query }: ProjectVisit, item: Ite
         </div>
       )}
       <PagedTable
-        page={{ ...page, rows: page.rows.map((link, index) => ({ link, index })) }}
+        page={page}
         window={window}
         name="links"
         empty="Nothing is linked to this item."
         columns={[
           [
             'This item',
-            ({ link }) => (link.fromId === item.id ? linkWords(link.type) : project.linkType(link.type).inverse),
+            (link) => (link.fromId === item.id ? linkWords(link.type) : project.linkType(link.type).inverse),
             'tight',
           ],
           [
             'Other item',
-            ({ link, index }) => (
+            (link) => (
               <>
                 <ItemLink item={otherEnd(graph, link, item.id)} />
                 {isSuspect(graph, link) && (
                   <>
                     {' '}
                     <Tag tone="warn">Suspect</Tag>
-                    <Suspicion link={link} index={index} />
+                    <Suspicion link={link} />
                   </>
                 )}
               </>
@@ -95,9 +94,9 @@ export async function linksSection({ workspace, query }: ProjectVisit, item: Ite
           ],
           [
             'Remove',
-            ({ link, index }) =>
+            (link) =>
               editable && (
-                <FoldedForm summary="Remove" action={path(index, 'remove')} values={ends(link)}>
+                <FoldedForm summary="Remove" action={path(link, 'remove')} values={ends(link)}>
                   <Input name="reason" label="Reason" />
                   <Submit tone="danger">Remove link</Submit>
                 </FoldedForm>
@@ -106,31 +105,16 @@ export async function linksSection({ workspace, query }: ProjectVisit, item: Ite
           ],
         ]}
       />
-      {editable && !item.archived && (
-        <FoldedForm summary="Add a link" action={itemPath(workspace, item, '/links')} class="row filters panel">
-          <Select name="relation" label={item.number} choices={relations} />
-          <Input name="other" label="Number of the other item" required />
-          <Submit>Add link</Submit>
-        </FoldedForm>
-      )}
+      {editable && !item.archived && <LinkButton href={itemPath(workspace, item, '/new-link')}>Add a link</LinkButton>}
     </Section>
   );
 }
 
-const postedEnds = ({ form }: ProjectVisit): LinkEnds => ({
+export const postedEnds = ({ form }: ProjectVisit): LinkEnds => ({
   from: form.get('from'),
   linkType: form.get('linkType'),
   to: form.get('to'),
 });
-
-export function postLink({ workspace, form, param }: ProjectVisit): Promise<void> {
-  const [direction, linkType = ''] = form.get('relation').split(' ');
-  const [own, other] = [param('item'), form.get('other')];
-  return addLink(
-    workspace,
-    direction === 'up' ? { from: own, linkType, to: other } : { from: other, linkType, to: own },
-  );
-}
 
 export const postRemoval = (visit: ProjectVisit): Promise<void> =>
   removeLink(visit.workspace, postedEnds(visit), visit.form.get('reason'));

@@ -1,4 +1,3 @@
-import type { ComponentChildren } from 'preact';
 import { z } from 'zod';
 import { parse } from '../../common/validation.ts';
 import { listGrants, revokeGrant } from '../../identity/grants.ts';
@@ -6,17 +5,18 @@ import { changeMember, listMembers } from '../../identity/members.ts';
 import { issueInvitation, listInvitations, withdrawInvitation } from '../../identity/one-time-links.ts';
 import { ROLES } from '../../identity/principal.ts';
 import { GrantTable } from '../account/grant-table.tsx';
+import { mergedInto } from '../form/typed.ts';
 import { projectPath } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
-import { Form, Input, PostButton, Select, Submit } from '../ui/forms.tsx';
+import { Input, Select } from '../ui/fields.tsx';
+import { ConfirmedButton, Form, PostButton, Submit } from '../ui/forms.tsx';
 import { Page } from '../ui/layout.tsx';
-import { Callout, Copyable, PagedTable, Section, Tag, Time } from '../ui/parts.tsx';
-import type { ProjectVisit } from '../visit.ts';
+import { PagedTable, Section, Tag, Time } from '../ui/parts.tsx';
+import type { ProjectVisit, Values } from '../visit.ts';
 
-const postedRole = ({ form }: ProjectVisit) =>
-  parse(z.object({ role: z.enum(ROLES) }), { role: form.get('role') }).role;
+const postedRole = (form: Values) => parse(z.object({ role: z.enum(ROLES) }), { role: form.get('role') }).role;
 
-async function membersPage({ workspace, query }: ProjectVisit, news?: ComponentChildren) {
+async function membersPage({ workspace, query }: ProjectVisit) {
   const {
     db,
     principal: { projectId },
@@ -35,11 +35,10 @@ async function membersPage({ workspace, query }: ProjectVisit, news?: ComponentC
       title="Members"
       lead="A viewer reads. An author also proposes. A reviewer also decides and edits. An admin also configures the project."
     >
-      {news}
       <PagedTable
         page={members}
         window={windows.members}
-        empty="No members yet. Instance administrators can open every project."
+        empty="No members here."
         columns={[
           [
             'Name',
@@ -52,20 +51,28 @@ async function membersPage({ workspace, query }: ProjectVisit, news?: ComponentC
           ['Email', ({ person }) => (person.serviceAccount ? <Tag>Cannot sign in</Tag> : person.email)],
           [
             'Role',
-            ({ person, role }) => (
-              <Form action={`${path}/${person.id}/role`} class="row">
-                <Select name="role" label={`Role of ${person.name}`} value={role} choices={ROLES} bare />
-                <Submit tone="plain">Save</Submit>
-              </Form>
-            ),
+            ({ person, role }) =>
+              person.instanceAdmin ? (
+                <>admin, as an instance administrator</>
+              ) : (
+                <Form action={`${path}/${person.id}/role`} class="row">
+                  <Select name="role" label={`Role of ${person.name}`} value={role} choices={ROLES} bare />
+                  <Submit tone="plain">Save</Submit>
+                </Form>
+              ),
           ],
           [
             'Remove',
-            ({ person }) => (
-              <PostButton action={`${path}/${person.id}/remove`} tone="danger" aria-label={`Remove ${person.name}`}>
-                Remove
-              </PostButton>
-            ),
+            ({ person }) =>
+              !person.instanceAdmin && (
+                <ConfirmedButton
+                  action={`${path}/${person.id}/remove`}
+                  label="Remove"
+                  effect={`${person.name} can no longer open this project. Their tokens and apps for it are revoked for good.`}
+                >
+                  Remove member
+                </ConfirmedButton>
+              ),
             'controls',
           ],
         ]}
@@ -110,14 +117,14 @@ async function invite(visit: ProjectVisit) {
     form,
     workspace: { db, principal },
   } = visit;
-  const link = await issueInvitation(db, principal, principal.projectId, form.get('email'), postedRole(visit));
-  return membersPage(
-    visit,
-    <Callout tone="good">
-      <p>Send this link to {form.get('email')}. It works once, within 7 days, and is not shown again.</p>
-      <Copyable label="Invitation link" text={services.publicUrl + link} />
-    </Callout>,
-  );
+  const link = await issueInvitation(db, principal, principal.projectId, form.get('email'), postedRole(form));
+  const advice = `Send this link to ${form.get('email')}. It works once, within 7 days, and is not shown again.`;
+  const secret = { label: 'Invitation link', text: services.publicUrl + link, advice };
+  return { redirect: projectPath(visit.workspace, '/members'), secret };
+}
+
+function saveRole({ workspace: { db, principal }, form, param }: ProjectVisit): Promise<void> {
+  return changeMember(db, principal, param('id'), (role) => postedRole(mergedInto(form, { role })));
 }
 
 const change = (path: string, notice: string, work: (visit: ProjectVisit) => Promise<void>) =>
@@ -140,12 +147,10 @@ export const memberRoutes = [
   change('/revoke', 'Revoked.', ({ workspace: { db, principal }, form }) =>
     revokeGrant(db, principal, { projectId: principal.projectId }, form.get('id')),
   ),
-  change('/:id/role', 'The role is saved. It holds from their next request.', (visit) =>
-    changeMember(visit.workspace.db, visit.workspace.principal, visit.param('id'), postedRole(visit)),
-  ),
+  change('/:id/role', 'The role is saved. It holds from their next request.', saveRole),
   change(
     '/:id/remove',
     'Removed, with their tokens and connected apps for this project.',
-    ({ workspace: { db, principal }, param }) => changeMember(db, principal, param('id'), null),
+    ({ workspace: { db, principal }, param }) => changeMember(db, principal, param('id'), () => null),
   ),
 ];

@@ -7,12 +7,19 @@ import { clientName, createGrant } from '../../identity/grants.ts';
 import { membershipIn, membershipsOf } from '../../identity/members.ts';
 import { OFFLINE_ACCESS } from '../../identity/oauth-leniency.ts';
 import { roleAllows, SCOPES } from '../../identity/principal.ts';
-import { callAuth } from '../auth-bridge.ts';
+import { callAuth, whileSignedIn } from '../auth-bridge.ts';
 import { get, post, redirect } from '../route.ts';
-import { Check, Form, Select, Submit } from '../ui/forms.tsx';
+import { nextPath } from '../sign-in/sign-in.tsx';
+import { Checks, Select } from '../ui/fields.tsx';
+import { Form, PostButton, Submit } from '../ui/forms.tsx';
 import { Dialog } from '../ui/layout.tsx';
 import { Callout, Facts } from '../ui/parts.tsx';
 import type { PersonVisit, Visit } from '../visit.ts';
+
+const ACCESS = [
+  ['generate', 'Read, and propose changes for review'],
+  ['read', 'Read only'],
+] as const;
 
 const asksToGenerate = ({ query }: Visit) => query.get('scope').split(' ').includes('generate');
 
@@ -54,19 +61,13 @@ async function consentPage(visit: PersonVisit) {
               label="Project"
               choices={memberships.map(({ key, name: project, role }) => [key, `${project} (${role})`])}
             />
-            <fieldset>
-              <legend>Access</legend>
-              {mayGenerate && (
-                <Check
-                  type="radio"
-                  name="access"
-                  value="generate"
-                  label="Read, and propose changes for review"
-                  checked
-                />
-              )}
-              <Check type="radio" name="access" value="read" label="Read only" checked={!mayGenerate} />
-            </fieldset>
+            <Checks
+              type="radio"
+              name="access"
+              label="Access"
+              choices={mayGenerate ? ACCESS : ACCESS.slice(1)}
+              chosen={[mayGenerate ? 'generate' : 'read']}
+            />
             <p class="muted">
               It can never accept a proposal or edit an item, and never do more than your role allows. Continue only if
               you have just asked this app to connect.
@@ -84,6 +85,9 @@ async function consentPage(visit: PersonVisit) {
           </Submit>
         </div>
       </Form>
+      <PostButton action="/sign-out" values={{ next: nextPath(visit) }} tone="quiet">
+        Use another account
+      </PostButton>
     </Dialog>
   );
 }
@@ -100,18 +104,20 @@ async function decide(visit: PersonVisit) {
   if (form.get('decision') !== 'allow') return redirect((await answer({ accept: false })).url);
 
   const { projectId, role } = await membershipIn(db, person, form.get('project'));
-  const generates = form.get('access') === 'generate' && asksToGenerate(visit) && roleAllows(role, 'generate');
+  const generates = form.get('access') === 'generate' && asksToGenerate(visit);
+  if (generates && !roleAllows(role, 'generate')) {
+    throw new Refusal(
+      'forbidden',
+      `As a ${role} of that project you cannot propose, so nothing was connected. Choose "Read only", or ask a project admin for the author role.`,
+    );
+  }
   const scopes = generates ? [...SCOPES] : ['read'];
   const [id, clientId] = [randomUUID(), query.get('client_id')];
   const { url } = await grantBeingApproved.run(id, () =>
     answer({ accept: true, scope: [...scopes, OFFLINE_ACCESS].join(' ') }),
   );
-  await createGrant(
-    db,
-    person,
-    { userId: person.id, projectId, role, name: await clientName(db, clientId), scopes },
-    { id, clientId },
-  );
+  const grant = { userId: person.id, projectId, role, name: await clientName(db, clientId), scopes };
+  await whileSignedIn(visit, () => createGrant(db, person, grant, { id, clientId }));
   return redirect(url);
 }
 

@@ -1,172 +1,227 @@
+import { canonicalJson } from '../../audit/append.ts';
 import { Refusal } from '../../common/errors.ts';
-import { quote } from '../../common/text.ts';
+import { listed, plural, sha256 } from '../../common/text.ts';
+import { saveUpload } from '../../exchange/uploads.ts';
 import { can } from '../../identity/principal.ts';
-import { confirmMatrix, replaceTemplate, saveContext } from '../../operations/configure-project.ts';
+import { confirmMatrix, saveContext } from '../../operations/configure-project.ts';
+import { defaultTemplate, descendsFrom } from '../../projects/default-template.ts';
+import type { Project } from '../../projects/project.ts';
 import { readTemplate, writeYaml } from '../../projects/template.ts';
+import { changesBetween } from '../../projects/template-merge.ts';
+import type { RiskModel } from '../../projects/template-schema.ts';
+import { mergedInto } from '../form/typed.ts';
 import { projectPath } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
 import { RiskGrid } from '../trace/risk-grid.tsx';
-import { Check, Form, Input, LinkButton, Submit, TextArea } from '../ui/forms.tsx';
+import { Check, Input, TextArea } from '../ui/fields.tsx';
+import { Form, LinkButton, Submit } from '../ui/forms.tsx';
 import { Page } from '../ui/layout.tsx';
 import { Facts, Section, Tag } from '../ui/parts.tsx';
 import { uploadedFile } from '../upload.ts';
-import type { ProjectVisit } from '../visit.ts';
+import { type ProjectVisit, useWorkspace } from '../visit.ts';
+import { glossaryText, readGlossary } from './glossary.ts';
+import { partName } from './template-changes.tsx';
+
+const contextValues = ({ name, context }: Project) => ({
+  name,
+  intendedUse: context.intendedUse,
+  users: context.users,
+  environment: context.environment,
+  standards: context.standards.join('\n'),
+  glossary: glossaryText(context.glossary),
+});
+
+interface Props {
+  path: string;
+  editable: boolean;
+}
+
+function ContextSection({ path, editable }: Props) {
+  const values = contextValues(useWorkspace().graph.project);
+  const field = (name: keyof typeof values) => ({ name, value: values[name] });
+  return (
+    <Section title="Context">
+      <Form action={`${path}/context`}>
+        <fieldset disabled={!editable} class="stack panel">
+          <Input {...field('name')} label="Product name" required />
+          <TextArea
+            {...field('intendedUse')}
+            label="Intended use"
+            hint="What the product is for, for which patients, and what it is not for."
+          />
+          <div class="field-grid">
+            <TextArea {...field('users')} label="Users" />
+            <TextArea {...field('environment')} label="Use environment" />
+          </div>
+          <TextArea
+            {...field('standards')}
+            label="Standards"
+            rows={5}
+            hint="One to a line. A proposal that cites any other is flagged."
+          />
+          <TextArea
+            {...field('glossary')}
+            label="Glossary"
+            rows={6}
+            hint="One to a line, as: term = meaning. A brief includes the terms that occur in it."
+          />
+          {editable && <Submit>Save context</Submit>}
+        </fieldset>
+      </Form>
+    </Section>
+  );
+}
+
+async function postContext({ workspace, form }: ProjectVisit) {
+  await saveContext(workspace, (project) => {
+    const values = mergedInto(form, contextValues(project));
+    const context = {
+      intendedUse: values.get('intendedUse'),
+      users: values.get('users'),
+      environment: values.get('environment'),
+      standards: values.lines('standards'),
+      glossary: readGlossary(values.lines('glossary'), project.context.glossary),
+    };
+    return { name: values.get('name'), context };
+  });
+  return redirect(projectPath(workspace, '/settings'), 'The context is saved.');
+}
+
+const cellName = (severity: string, probability: string) => `acceptable.${severity}.${probability}`;
+/** To confirm is to vouch for every cell, so the form says which matrix it showed. */
+const digestOf = (risk: RiskModel) => sha256(canonicalJson(risk)).slice(0, 16);
+
+function MatrixSection({ path, editable }: Props) {
+  const { model, context } = useWorkspace().graph.project;
+  const { risk } = model;
+  if (!risk) return null;
+  const meanings = (scale: RiskModel['severity']) =>
+    scale.map(({ value, meaning }) => `${value}: ${meaning}`).join('\n');
+  const state = (
+    <Tag tone={context.matrixConfirmed ? 'good' : 'warn'}>
+      {context.matrixConfirmed ? 'Confirmed' : 'Not confirmed'}
+    </Tag>
+  );
+  return (
+    <Section title="Risk matrix" actions={state}>
+      <Form action={`${path}/matrix`} values={{ shown: digestOf(risk) }}>
+        <fieldset disabled={!editable} class="stack panel">
+          <div class="pair">
+            <RiskGrid
+              risk={risk}
+              caption="Tick the combinations that your risk policy accepts"
+              cell={(severity, probability, acceptable) => (
+                <Check
+                  name={cellName(severity, probability)}
+                  label={`${severity} and ${probability} is acceptable`}
+                  checked={acceptable}
+                  bare
+                />
+              )}
+            />
+            <Facts
+              facts={[
+                ['Severity', meanings(risk.severity)],
+                ['Probability', meanings(risk.probability)],
+              ]}
+            />
+          </div>
+          {editable && <Submit>Save and confirm the matrix</Submit>}
+        </fieldset>
+      </Form>
+    </Section>
+  );
+}
+
+async function postMatrix({ workspace, form }: ProjectVisit) {
+  await confirmMatrix(workspace, (risk) => {
+    if (form.get('shown') !== digestOf(risk)) {
+      throw new Refusal(
+        'outdated',
+        'Someone else changed the matrix while this page was open, so nothing was saved. It now shows their changes with yours. Check it, and confirm again.',
+      );
+    }
+    const ticked = (severity: string) =>
+      risk.probability.map(({ value }) => value).filter((probability) => form.has(cellName(severity, probability)));
+    return Object.fromEntries(risk.severity.map(({ value }) => [value, ticked(value)]));
+  });
+  return redirect(projectPath(workspace, '/settings#risk-matrix'), 'The risk matrix is confirmed.');
+}
+
+function TemplateSection({ path, editable }: Props) {
+  const { template } = useWorkspace().graph.project;
+  const latest = defaultTemplate();
+  const differences = changesBetween(template, latest);
+  return (
+    <Section title="Template">
+      <div class="panel stack">
+        <p>
+          One file holds the item types, link types, risk scales, coverage rules and actions. An upload shows what it
+          would change before anything does.
+        </p>
+        {descendsFrom(template, latest) && (
+          <p>
+            {differences.length === 0 ? (
+              'This is the default template.'
+            ) : (
+              <>
+                <a href={`${path}/template/default`}>
+                  It differs from the default in {plural(differences.length, 'part')}
+                </a>
+                :{' '}
+                {listed(
+                  differences.map(({ path }) => partName(path)),
+                  6,
+                )}
+                .
+              </>
+            )}{' '}
+            An upgrade brings the default's corrections to every part that you have not changed.
+          </p>
+        )}
+        <LinkButton href={`${path}/template`}>Download the template</LinkButton>
+        {editable && (
+          <Form action={`${path}/upload`} class="row filters" upload>
+            <Input name="file" label="Template file" type="file" accept=".yaml,.yml,.json" required />
+            <Submit tone="plain">Upload and preview</Submit>
+          </Form>
+        )}
+      </div>
+    </Section>
+  );
+}
+
+async function postUpload(visit: ProjectVisit) {
+  const file = await uploadedFile(visit);
+  readTemplate(file.bytes);
+  return redirect(
+    projectPath(visit.workspace, `/settings/template/uploads/${await saveUpload(visit.workspace, file)}`),
+  );
+}
+
+function download({ workspace: { graph }, res }: ProjectVisit) {
+  res.attachment(`${graph.project.key}-template.yaml`).send(writeYaml(graph.project.template));
+  return undefined;
+}
 
 function settingsPage({ workspace }: ProjectVisit) {
-  const {
-    name,
-    context,
-    model: { risk },
-    configStamp: stamp,
-  } = workspace.graph.project;
-  const path = projectPath(workspace, '/settings');
-  const editable = can(workspace.principal, 'configure');
-  const meanings = (scale: { value: string; meaning: string }[]) =>
-    scale.map(({ value, meaning }) => `${value}: ${meaning}`).join('\n');
+  const props = { path: projectPath(workspace, '/settings'), editable: can(workspace.principal, 'configure') };
   return (
     <Page
       title="Settings"
-      lead={
-        editable
-          ? 'Every brief draws on what is written here.'
-          : 'Every brief draws on what is written here. A project admin can change it.'
-      }
+      lead={`Every brief draws on what is written here.${props.editable ? '' : ' A project admin can change it.'}`}
     >
-      <Section title="Context">
-        <Form action={`${path}/context`} values={{ stamp }}>
-          <fieldset disabled={!editable} class="stack panel">
-            <Input name="name" label="Product name" value={name} required />
-            <TextArea
-              name="intendedUse"
-              label="Intended use"
-              value={context.intendedUse}
-              hint="What the product is for, for which patients, and what it is not for."
-            />
-            <div class="field-grid">
-              <TextArea name="users" label="Users" value={context.users} />
-              <TextArea name="environment" label="Use environment" value={context.environment} />
-            </div>
-            <TextArea
-              name="standards"
-              label="Standards"
-              value={context.standards.join('\n')}
-              rows={5}
-              hint="One to a line. A proposal that cites any other is flagged."
-            />
-            <TextArea
-              name="glossary"
-              label="Glossary"
-              value={context.glossary.map(({ term, meaning }) => `${term} = ${meaning}`).join('\n')}
-              rows={6}
-              hint="One to a line, as: term = meaning. A brief includes the terms that occur in it."
-            />
-            {editable && <Submit>Save context</Submit>}
-          </fieldset>
-        </Form>
-      </Section>
-      {risk && (
-        <Section
-          title="Risk matrix"
-          actions={
-            <Tag tone={context.matrixConfirmed ? 'good' : 'warn'}>
-              {context.matrixConfirmed ? 'Confirmed' : 'Not confirmed'}
-            </Tag>
-          }
-        >
-          <Form action={`${path}/matrix`} values={{ stamp }}>
-            <fieldset disabled={!editable} class="stack panel">
-              <div class="pair">
-                <RiskGrid
-                  risk={risk}
-                  caption="Tick the combinations that your risk policy accepts"
-                  cell={(severity, probability, acceptable) => (
-                    <Check
-                      name={`acceptable.${severity}`}
-                      value={probability}
-                      label={`${severity} and ${probability} is acceptable`}
-                      checked={acceptable}
-                      bare
-                    />
-                  )}
-                />
-                <Facts
-                  facts={[
-                    ['Severity', meanings(risk.severity)],
-                    ['Probability', meanings(risk.probability)],
-                  ]}
-                />
-              </div>
-              {editable && <Submit>Save and confirm the matrix</Submit>}
-            </fieldset>
-          </Form>
-        </Section>
-      )}
-      <Section title="Template">
-        <div class="panel stack">
-          <p>
-            One file holds the item types, link types, risk scales, coverage rules and actions. A change that would
-            orphan stored data is refused.
-          </p>
-          <LinkButton href={`${path}/template`}>Download the template</LinkButton>
-          {editable && (
-            <Form action={`${path}/template`} class="row filters" upload>
-              <Input name="file" label="Template file" type="file" accept=".yaml,.yml,.json" required />
-              <Submit tone="plain">Upload and apply</Submit>
-            </Form>
-          )}
-        </div>
-      </Section>
+      <ContextSection {...props} />
+      <MatrixSection {...props} />
+      <TemplateSection {...props} />
     </Page>
   );
 }
 
-function glossaryEntry(line: string) {
-  const [, term, meaning] = /^(.+?)\s*=\s*(.*)$/.exec(line) ?? /^(.+?):\s*(.*)$/.exec(line) ?? [];
-  if (term) return { term, meaning };
-  throw new Refusal('invalid_input', `The glossary line ${quote(line)} has no meaning. Write it as: term = meaning.`);
-}
-
-const saving = (name: string, notice: string, work: (visit: ProjectVisit) => Promise<void>) =>
-  post(
-    `/p/:key/settings/${name}`,
-    'configure',
-    async (visit) => {
-      await work(visit);
-      return redirect(projectPath(visit.workspace, '/settings'), notice);
-    },
-    settingsPage,
-  );
-
 export const settingsRoutes = [
   get('/p/:key/settings', 'read', settingsPage),
-  get(
-    '/p/:key/settings/template',
-    'read',
-    ({
-      workspace: {
-        graph: { project },
-      },
-      res,
-    }) => void res.attachment(`${project.key}-template.yaml`).send(writeYaml(project.template)),
-  ),
-  saving('context', 'The context is saved.', ({ workspace, form }) =>
-    saveContext(workspace, Number(form.get('stamp')), form.get('name'), {
-      intendedUse: form.get('intendedUse'),
-      users: form.get('users'),
-      environment: form.get('environment'),
-      standards: form.lines('standards'),
-      glossary: form.lines('glossary').map(glossaryEntry),
-    }),
-  ),
-  saving('matrix', 'The risk matrix is confirmed.', ({ workspace, form }) => {
-    const severities = Object.keys(form.under('acceptable.'));
-    return confirmMatrix(
-      workspace,
-      Number(form.get('stamp')),
-      Object.fromEntries(severities.map((severity) => [severity, form.all(`acceptable.${severity}`).reverse()])),
-    );
-  }),
-  saving('template', 'The template is applied.', async (visit) =>
-    replaceTemplate(visit.workspace, readTemplate((await uploadedFile(visit)).bytes)),
-  ),
+  get('/p/:key/settings/template', 'read', download),
+  post('/p/:key/settings/context', 'configure', postContext, settingsPage),
+  post('/p/:key/settings/matrix', 'configure', postMatrix, settingsPage),
+  post('/p/:key/settings/upload', 'configure', postUpload, settingsPage),
 ];

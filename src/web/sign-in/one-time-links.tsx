@@ -1,10 +1,13 @@
 import { SIGN_IN_PATH } from '../../identity/endpoints.ts';
+import { membershipsOf } from '../../identity/members.ts';
 import { joinSignedIn, joinWithPassword, openLink, redeemReset, redeemSetup } from '../../identity/one-time-links.ts';
-import { MIN_PASSWORD_LENGTH } from '../../identity/people.ts';
+import { MIN_PASSWORD_LENGTH } from '../../identity/passwords.ts';
+import { higherRole } from '../../identity/principal.ts';
 import { startSession } from '../auth-bridge.ts';
 import { withQuery } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
-import { Form, Input, PostButton, Submit } from '../ui/forms.tsx';
+import { Input } from '../ui/fields.tsx';
+import { Form, PostButton, Submit } from '../ui/forms.tsx';
 import { Dialog } from '../ui/layout.tsx';
 import type { Visit } from '../visit.ts';
 
@@ -58,11 +61,20 @@ async function invitationPage({ services, param, person, req }: Visit) {
   const { email, role, project } = await openLink(services.db, 'invitation', param('secret'));
   const { companySignIn } = services;
   const mine = person?.email === email;
+  const [present] = mine ? await membershipsOf(services.db, person, project?.key) : [];
   return (
     <Dialog title={`Join ${project?.name}`}>
       <p>
         This invitation is for <strong>{email}</strong>, as {role === 'author' || role === 'admin' ? 'an' : 'a'} {role}.
       </p>
+      {role && present && (
+        <p>
+          Your role there is {present.role}
+          {higherRole(role, present.role) === present.role
+            ? ', and it stays so: an invitation never lowers a role.'
+            : ' until you join.'}
+        </p>
+      )}
       {mine && (
         <PostButton action={req.path} tone="primary">
           Join the project
@@ -105,13 +117,12 @@ async function join(visit: Visit) {
     person,
   } = visit;
   const { project } = await openLink(db, 'invitation', param('secret'));
-  if (person) await joinSignedIn(db, param('secret'), person);
-  else
-    await startSession(
-      visit,
-      await joinWithPassword(db, param('secret'), { name: form.get('name'), password: form.get('password') }),
-    );
-  return redirect(`/p/${project?.key}`);
+  const member = person
+    ? await joinSignedIn(db, param('secret'), person)
+    : await joinWithPassword(db, param('secret'), { name: form.get('name'), password: form.get('password') });
+  if (!person) await startSession(visit, member);
+  const [membership] = await membershipsOf(db, member, project?.key);
+  return redirect(`/p/${project?.key}`, `Your role in this project is ${membership?.role}.`);
 }
 
 async function resetPage({ services, param, req }: Visit) {

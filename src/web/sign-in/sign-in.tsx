@@ -1,19 +1,26 @@
+import { Refusal } from '../../common/errors.ts';
 import { fold } from '../../common/text.ts';
 import { AUTH_PATH, SIGN_IN_PATH } from '../../identity/endpoints.ts';
 import { hasInstanceAdmin } from '../../identity/people.ts';
-import { callAuth } from '../auth-bridge.ts';
+import { CODE_ATTEMPTS } from '../../identity/sessions.ts';
+import { callAuth, waitingSignIn } from '../auth-bridge.ts';
 import { localPath, withQuery } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
-import { Form, Input, PostButton, Submit } from '../ui/forms.tsx';
+import { Input } from '../ui/fields.tsx';
+import { Form, PostButton, Submit } from '../ui/forms.tsx';
 import { Dialog } from '../ui/layout.tsx';
 import { Callout } from '../ui/parts.tsx';
 import type { Visit } from '../visit.ts';
-import { passwordAttempt } from './password-attempt.ts';
+import { codeAttempt, passwordAttempt } from './attempts.ts';
 
 const CODE_PATH = `${SIGN_IN_PATH}/code`;
 
+const ENDED =
+  'This sign-in has ended: it took over ten minutes, or the account has changed. Start again with your password.';
+const TOO_MANY = `After ${CODE_ATTEMPTS} wrong codes, this sign-in has ended. Start again with your password.`;
+
 /** Where to go once signed in. A client's authorization request starts over, its demand to sign in now met. */
-function nextPath({ query, form }: Visit): string {
+export function nextPath({ query, form }: Visit): string {
   if (!query.has('client_id')) return localPath(form.get('next') || query.get('next'));
   const request = [...query.params].filter(([name]) => !/^(sig|exp|ba_.*|prompt|max_age)$/.test(name));
   return `${AUTH_PATH}/oauth2/authorize?${new URLSearchParams(request)}`;
@@ -46,21 +53,30 @@ async function signInPage(visit: Visit) {
   );
 }
 
-const codePage = (visit: Visit) => (
-  <Dialog title="Two-step verification">
-    <Form action={CODE_PATH} values={{ next: nextPath(visit) }}>
-      <Input
-        name="code"
-        label="Code"
-        hint="The six digits from your authenticator app, or a backup code."
-        autocomplete="one-time-code"
-        required
-      />
-      <Submit>Verify</Submit>
-    </Form>
-    <a href={withQuery(SIGN_IN_PATH, { next: nextPath(visit) })}>Start again</a>
-  </Dialog>
-);
+async function codePage(visit: Visit) {
+  const next = nextPath(visit);
+  const { attemptsLeft } = (await waitingSignIn(visit)) ?? {};
+  if (visit.person && !visit.refusal && !attemptsLeft) return redirect(next);
+  return (
+    <Dialog title="Two-step verification">
+      {attemptsLeft ? (
+        <Form action={CODE_PATH} values={{ next }}>
+          <Input
+            name="code"
+            label="Code"
+            hint="The six digits from your authenticator app, or a backup code."
+            autocomplete="one-time-code"
+            required
+          />
+          <Submit>Verify</Submit>
+        </Form>
+      ) : (
+        !visit.refusal && <p>{attemptsLeft === 0 ? TOO_MANY : ENDED}</p>
+      )}
+      <a href={withQuery(SIGN_IN_PATH, { next })}>Start again</a>
+    </Dialog>
+  );
+}
 
 async function signIn(visit: Visit) {
   const [email, password] = [fold(visit.form.get('email')), visit.form.get('password')];
@@ -71,9 +87,11 @@ async function signIn(visit: Visit) {
 }
 
 async function verifyCode(visit: Visit) {
-  const code = visit.form.get('code').replaceAll(' ', '');
-  await visit.services.limits.signInByAddress.take(String(visit.req.ip));
-  await callAuth(visit, /^\d{6}$/.test(code) ? '/two-factor/verify-totp' : '/two-factor/verify-backup-code', { code });
+  const waiting = await waitingSignIn(visit);
+  if (!waiting?.attemptsLeft) throw new Refusal('sign_in_failed', waiting ? TOO_MANY : ENDED);
+  await codeAttempt(visit, waiting.person).catch(async (error: unknown) => {
+    throw (await waitingSignIn(visit))?.attemptsLeft === 0 ? new Refusal('sign_in_failed', TOO_MANY) : error;
+  });
   return redirect(nextPath(visit));
 }
 

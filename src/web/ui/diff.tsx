@@ -36,7 +36,7 @@ function runs(before: string, after: string): (string | { removed: string; added
   return result;
 }
 
-function WordDiff({ before, after, marks }: { before: string; after: string; marks?: string[] }) {
+export function WordDiff({ before, after, marks }: { before: string; after: string; marks?: string[] }) {
   return (
     <>
       {runs(before, after).map((run) => {

@@ -1,17 +1,19 @@
+import { randomUUID } from 'node:crypto';
 import { type ComponentChildren, createContext } from 'preact';
-import { useContext, useId } from 'preact/hooks';
+import { FORM_ID, SHOWN_TO } from '../form/once.ts';
 import { useVisit, type Values } from '../visit.ts';
 
-/** What was typed into the enclosing form, while it is shown again after a refusal. */
-const Typed = createContext<Values | undefined>(undefined);
+/** Present inside a form that posts. It holds what was sent, while the form is shown again after a refusal. */
+export const Posting = createContext<{ refused?: Values } | undefined>(undefined);
 
-function useRefused(action: string): boolean {
+export function useRefused(action: string): boolean {
   const { refusal, req } = useVisit();
   return refusal !== undefined && req.method === 'POST' && req.path === action.split('?')[0];
 }
 
-interface FormProps {
+export interface FormProps {
   action: string;
+  id?: string;
   class?: string;
   /** Hidden values. These always come from the page, never from the refused post. */
   values?: Record<string, string | number | (string | number)[] | undefined>;
@@ -19,15 +21,24 @@ interface FormProps {
   children?: ComponentChildren;
 }
 
-export function Form({ action, class: kind = 'stack', values = {}, upload, children }: FormProps) {
-  const { form } = useVisit();
-  const refused = useRefused(action);
+export function Form({ action, id, class: kind = 'stack', values = {}, upload, children }: FormProps) {
+  const { form, person } = useVisit();
+  const refused = useRefused(action) ? form : undefined;
+  const hidden = { [FORM_ID]: randomUUID(), [SHOWN_TO]: person?.id, ...values };
   return (
-    <form method="post" action={action} class={kind} enctype={upload ? 'multipart/form-data' : undefined}>
-      {Object.entries(values).map(([name, given]) =>
+    <form
+      method="post"
+      action={action}
+      id={id}
+      class={kind}
+      enctype={upload ? 'multipart/form-data' : undefined}
+      // Going back, a browser would put the old typing over a newer base. The script restores the two together.
+      autocomplete={person && 'off'}
+    >
+      {Object.entries(hidden).map(([name, given]) =>
         [given ?? []].flat().map((value) => <input type="hidden" name={name} value={value} />),
       )}
-      <Typed.Provider value={refused ? form : undefined}>{children}</Typed.Provider>
+      <Posting.Provider value={{ refused }}>{children}</Posting.Provider>
     </form>
   );
 }
@@ -42,6 +53,8 @@ export const Submit = ({
   tone?: Tone;
   name?: string;
   value?: string;
+  /** The id of its form, if it stands outside that. */
+  form?: string;
   children: ComponentChildren;
   'aria-label'?: string;
   'data-key'?: string;
@@ -64,149 +77,19 @@ export const PostButton = ({
 );
 
 export const LinkButton = ({
-  href,
   tone = 'plain',
   children,
+  ...rest
 }: {
   href: string;
   tone?: Tone;
+  /** Makes the script forget what was typed into the enclosing form. */
+  'data-discard'?: boolean;
   children: ComponentChildren;
 }) => (
-  <a class={`button ${tone}`} href={href}>
+  <a class={`button ${tone}`} {...rest}>
     {children}
   </a>
-);
-
-interface FieldProps {
-  name: string;
-  label: string;
-  value?: string | number;
-  hint?: string;
-  required?: boolean;
-  /** Keeps the label for screen readers only. */
-  bare?: boolean;
-}
-
-function Labelled({
-  label,
-  hint,
-  bare,
-  control,
-}: Pick<FieldProps, 'label' | 'hint' | 'bare'> & {
-  control(ids: { id: string; 'aria-describedby'?: string }): ComponentChildren;
-}) {
-  const id = useId();
-  return (
-    <div class="field">
-      <label for={id} class={bare ? 'unseen' : undefined}>
-        {label}
-      </label>
-      {control({ id, 'aria-describedby': hint && `${id}-hint` })}
-      {hint && <small id={`${id}-hint`}>{hint}</small>}
-    </div>
-  );
-}
-
-const useValue = (name: string, value: string | number = '') => useContext(Typed)?.get(name) ?? String(value);
-
-interface InputProps extends FieldProps {
-  type?: 'text' | 'email' | 'password' | 'number' | 'search' | 'date' | 'file';
-  autocomplete?: string;
-  placeholder?: string;
-  accept?: string;
-  minLength?: number;
-}
-
-export function Input({ label, hint, bare, value, type = 'text', ...rest }: InputProps) {
-  const shown = useValue(rest.name, value);
-  const kept = type === 'password' || type === 'file' ? {} : { value: shown };
-  return (
-    <Labelled
-      {...{ label, hint, bare }}
-      control={(ids) => <input {...ids} type={type as 'text'} {...kept} {...rest} />}
-    />
-  );
-}
-
-export function TextArea({
-  label,
-  hint,
-  bare,
-  value,
-  rows = 3,
-  ...rest
-}: FieldProps & { rows?: number; class?: string }) {
-  const shown = useValue(rest.name, value);
-  return (
-    <Labelled
-      {...{ label, hint, bare }}
-      control={(ids) => (
-        <textarea {...ids} rows={rows} dir="auto" {...rest}>
-          {shown}
-        </textarea>
-      )}
-    />
-  );
-}
-
-export type Choice = string | readonly [value: string, label: string];
-const pairOf = (choice: Choice) => (typeof choice === 'string' ? ([choice, choice] as const) : choice);
-
-export function Select({ label, hint, bare, value, choices, ...rest }: FieldProps & { choices: readonly Choice[] }) {
-  const shown = useValue(rest.name, value);
-  const options = choices.map(pairOf).map(([each, text]) => (
-    <option value={each} selected={each === shown}>
-      {text}
-    </option>
-  ));
-  return (
-    <Labelled
-      {...{ label, hint, bare }}
-      control={(ids) => (
-        <select {...ids} {...rest}>
-          {options}
-        </select>
-      )}
-    />
-  );
-}
-
-export function Check({
-  name,
-  label,
-  value = 'yes',
-  checked = false,
-  bare,
-  type = 'checkbox',
-}: FieldProps & { checked?: boolean; type?: 'checkbox' | 'radio' }) {
-  const on = useContext(Typed)?.all(name).includes(String(value)) ?? checked;
-  return (
-    <label class="check">
-      <input type={type as 'checkbox'} name={name} value={value} checked={on} />
-      <span class={bare ? 'unseen' : undefined}>{label}</span>
-    </label>
-  );
-}
-
-export const Checks = ({
-  name,
-  label,
-  choices,
-  chosen,
-}: {
-  name: string;
-  label: string;
-  choices: readonly Choice[];
-  chosen: readonly string[];
-}) => (
-  <fieldset>
-    <legend>{label}</legend>
-    <div class="row">
-      {choices.map(pairOf).map(([value, text]) => (
-        <Check name={name} value={value} label={text} checked={chosen.includes(value)} />
-      ))}
-    </div>
-  </fieldset>
 );
 
 /** A form that narrows a list through the query string. */
@@ -229,14 +112,29 @@ export const Filters = ({
 export function FoldedForm({
   summary,
   shortcut,
+  open,
   ...form
-}: FormProps & { summary: ComponentChildren; shortcut?: string }) {
+}: FormProps & { summary: ComponentChildren; shortcut?: string; open?: boolean }) {
+  const refused = useRefused(form.action);
   return (
-    <details class="folded" open={useRefused(form.action)}>
+    <details class="folded" open={open ?? refused}>
       <summary class="button plain" data-key={shortcut}>
-        {summary}
+        {summary} {shortcut && <kbd>{shortcut}</kbd>}
       </summary>
       <Form {...form} />
     </details>
   );
 }
+
+/** A step that is hard to take back: it first says what will happen. */
+export const ConfirmedButton = ({
+  label,
+  effect,
+  children,
+  ...form
+}: FormProps & { label: string; effect: string }) => (
+  <FoldedForm summary={label} open={false} {...form}>
+    <p class="effect">{effect}</p>
+    <Submit tone="danger">{children}</Submit>
+  </FoldedForm>
+);

@@ -2,13 +2,13 @@ import type { ComponentChildren } from 'preact';
 import { clip } from '../../common/text.ts';
 import { partsOf } from '../../graph/content.ts';
 import { type Content, type Item, labelOf } from '../../graph/item.ts';
-import { estimateOf, STAGES } from '../../projects/risk.ts';
+import { type Estimate, estimateOf, STAGE_NAMES, STAGES, verdictOf } from '../../projects/risk.ts';
 import type { ItemType } from '../../projects/template-schema.ts';
 import { itemPath } from '../paths.ts';
-import { useWorkspace, type Values } from '../visit.ts';
+import { useWorkspace } from '../visit.ts';
 import { Marked } from './diff.tsx';
-import { Input, Select, TextArea } from './forms.tsx';
-import { Facts, Tag } from './parts.tsx';
+
+import { count, Facts, Tag } from './parts.tsx';
 
 export const ItemNumber = ({ item }: { item: Item }) => (
   <a class="item-number" href={itemPath(useWorkspace(), item)} title={labelOf(item)}>
@@ -32,12 +32,17 @@ export const ItemLink = ({ item }: { item: Item }) => (
 
 export const linkWords = (slug: string): string => slug.replaceAll('-', ' ');
 
+export const Verdict = ({ estimate, prefix }: { estimate?: Estimate; prefix?: string }) => (
+  <Tag tone={estimate ? (estimate.acceptable ? 'good' : 'bad') : 'warn'}>
+    {prefix ? `${prefix}: ${verdictOf(estimate).toLowerCase()}` : verdictOf(estimate)}
+  </Tag>
+);
+
 export function RiskVerdicts({ item }: { item: Pick<Item, 'type' | 'fields'> }) {
   const { risk } = useWorkspace().graph.project.model;
   const verdicts = STAGES.flatMap((stage) => {
     const estimate = estimateOf(risk, item, stage);
-    const label = `${stage === 'initial' ? 'Before controls' : 'After controls'}: ${estimate?.acceptable ? 'acceptable' : 'not acceptable'}`;
-    return estimate ? <Tag tone={estimate.acceptable ? 'good' : 'bad'}>{label}</Tag> : [];
+    return estimate ? <Verdict estimate={estimate} prefix={STAGE_NAMES[stage]} /> : [];
   });
   return verdicts.length > 0 ? <p class="row">{verdicts}</p> : null;
 }
@@ -54,7 +59,17 @@ interface ContentProps {
 
 /** An item's description, fields and extra attributes. */
 export function ItemContent({ type, content, marks, most = Number.POSITIVE_INFINITY, after }: ContentProps) {
-  const text = (value: string) => <Marked text={clip(value, most)} marks={marks} />;
+  const text = (value: string) => (
+    <>
+      <Marked text={clip(value, most)} marks={marks} />
+      {value.length > most && (
+        <>
+          {' '}
+          <Tag>Shortened: the item's page has all {count(value.length)} characters</Tag>
+        </>
+      )}
+    </>
+  );
   const parts = partsOf(type, content).filter(({ kind, value }) => kind !== 'text' && value);
   return (
     <>
@@ -77,33 +92,3 @@ export function ItemContent({ type, content, marks, most = Number.POSITIVE_INFIN
     </>
   );
 }
-
-export function ItemFields({ type, content }: { type: ItemType; content: Omit<Content, 'archived'> }) {
-  const { project } = useWorkspace().graph;
-  // An input would silently join the lines of a title that has several.
-  const Title = content.title.includes('\n') ? TextArea : Input;
-  return (
-    <>
-      <Title name="title" label="Title" value={content.title} />
-      <TextArea name="description" label="Description" value={content.description} rows={4} />
-      <div class="field-grid">
-        {type.fields.map((field) => {
-          const common = { name: `field.${field.key}`, label: field.label, value: content.fields[field.key] };
-          const choices = project.choicesOf(field);
-          return choices ? (
-            <Select {...common} choices={[['', 'Not set'], ...choices]} />
-          ) : (
-            <TextArea {...common} rows={2} />
-          );
-        })}
-      </div>
-    </>
-  );
-}
-
-/** The edit that `ItemFields` posts. */
-export const postedEdit = (form: Values) => ({
-  title: form.get('title'),
-  description: form.get('description'),
-  fields: form.under('field.'),
-});

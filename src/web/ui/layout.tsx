@@ -1,9 +1,11 @@
 import type { ComponentChildren } from 'preact';
-import { VERSION } from '../../common/package.ts';
 import type { Workspace } from '../../graph/workspace.ts';
 import { can, type Permission } from '../../identity/principal.ts';
+import { asset, MODULES } from '../assets.ts';
 import { projectPath } from '../paths.ts';
 import { useVisit } from '../visit.ts';
+import { Form } from './forms.tsx';
+import { Messages } from './messages.tsx';
 
 const SECTIONS: [label: string, path: string, needs: Permission][] = [
   ['Overview', '', 'read'],
@@ -17,8 +19,6 @@ const SECTIONS: [label: string, path: string, needs: Permission][] = [
   ['Members', '/members', 'configure'],
 ];
 
-const asset = (name: string) => `/assets/${name}?v=${VERSION}`;
-
 function Document({ title, class: kind, children }: { title: string; class: string; children: ComponentChildren }) {
   return (
     <html lang="en">
@@ -28,6 +28,9 @@ function Document({ title, class: kind, children }: { title: string; class: stri
         <title>{title} · Tracegate</title>
         <link rel="icon" href={asset('icon.svg')} />
         <link rel="stylesheet" href={asset('app.css')} />
+        {MODULES.map((name) => (
+          <link rel="modulepreload" href={asset(name)} />
+        ))}
         <script type="module" src={asset('app.js')} />
       </head>
       <body class={kind}>{children}</body>
@@ -41,20 +44,6 @@ const Brand = () => (
     Tracegate
   </a>
 );
-
-function Messages() {
-  const { notice, refusal } = useVisit();
-  return (
-    <div id="messages" aria-live="polite">
-      {refusal && (
-        <p class="callout bad" role="alert">
-          {refusal.message}
-        </p>
-      )}
-      {notice && <p class="callout good">{notice}</p>}
-    </div>
-  );
-}
 
 function ProjectNav({ workspace, section }: { workspace: Workspace; section?: string }) {
   const { name, sample } = workspace.graph.project;
@@ -108,11 +97,11 @@ export function Page({ title, section = title, heading = title, lead, actions, c
           <a href="/account" aria-current={current('Account')}>
             Account
           </a>
-          <form method="post" action="/sign-out">
+          <Form action="/sign-out" class="inline">
             <button type="submit" title={person?.email}>
               Sign out
             </button>
-          </form>
+          </Form>
         </nav>
       </header>
       <main id="content">

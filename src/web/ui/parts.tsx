@@ -64,7 +64,7 @@ export const Copyable = ({ label, text, rows = 1 }: { label: string; text: strin
     <textarea readOnly rows={rows} aria-label={label}>
       {text}
     </textarea>
-    <button type="button" class="button plain" data-copy hidden>
+    <button type="button" class="button plain needs-script" data-copy>
       Copy
     </button>
   </div>

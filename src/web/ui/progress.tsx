@@ -1,14 +1,15 @@
 import type { VNode } from 'preact';
 import { explain } from '../../operations/failures.ts';
 import { renderFragment, renderPage } from '../render.tsx';
+import type { Redirect } from '../route.ts';
 import type { Visit } from '../visit.ts';
 import { Page } from './layout.tsx';
 
-interface LongWork {
+interface LongWork<Result> {
   title: string;
   section: string;
   /** Does the work, and returns what to show or where to go next. */
-  run(report: (message: string) => void): Promise<VNode | string>;
+  run(report: (message: string) => void): Promise<Result>;
   /** What to offer if it fails. */
   wayBack(): VNode;
 }
@@ -22,8 +23,14 @@ const Onward = ({ to }: { to: string }) => (
   </p>
 );
 
-/** Sends a page whose last line keeps changing while the work runs. It needs no script, since the page streams. */
-export async function sendProgress(visit: Visit, { title, section, run, wayBack }: LongWork): Promise<undefined> {
+/**
+ * Sends a page whose last line keeps changing while the work runs. It needs no script, since the page streams.
+ * A failure is shown, and then thrown as a refusal.
+ */
+export async function sendProgress<Result extends VNode | Redirect>(
+  visit: Visit,
+  { title, section, run, wayBack }: LongWork<Result>,
+): Promise<Result> {
   const { res, services } = visit;
   const [start, end] = renderPage(
     visit,
@@ -40,18 +47,20 @@ export async function sendProgress(visit: Visit, { title, section, run, wayBack 
   report('Starting');
   try {
     const result = await run(report);
-    write(typeof result === 'string' ? <Onward to={result} /> : result);
+    write('redirect' in result ? <Onward to={result.redirect} /> : result);
+    return result;
   } catch (error) {
-    const { message } = explain(services.log, error, res.locals.requestId);
+    const refusal = explain(services.log, error, res.locals.requestId);
     write(
       <>
         <p class="callout bad prose" role="alert">
-          {message}
+          {refusal.message}
         </p>
         {wayBack()}
       </>,
     );
+    throw refusal;
+  } finally {
+    res.end(end);
   }
-  res.end(end);
-  return undefined;
 }

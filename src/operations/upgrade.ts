@@ -1,0 +1,59 @@
+// Brings stored data up to this release: the tables, and then each project's copy of the default template.
+import { TRACEGATE } from '../audit/append.ts';
+import { attempt, Refusal } from '../common/errors.ts';
+import type { Database } from '../db/database.ts';
+import { migrate } from '../db/migrate.ts';
+import type { Graph } from '../graph/graph.ts';
+import { privateGraph } from '../graph/store.ts';
+import { reconfigure } from '../projects/configure.ts';
+import { DEFAULT_VERSION, defaultTemplate, descendsFrom } from '../projects/default-template.ts';
+import { lockProject, projectsBasedBefore, readBase, saveBase } from '../projects/repository.ts';
+import { changesBetween, mergeTemplates, overlap, type PartChange } from '../projects/template-merge.ts';
+import type { Template } from '../projects/template-schema.ts';
+import { fitted } from './template-fit.ts';
+
+const REASON = 'Corrections and additions from the default template, at an upgrade of Tracegate.';
+
+/** The project's template with what the default has changed since `base`, apart from what its admins changed. */
+function corrected(graph: Graph, base: Template, latest: Template): Template {
+  const ours = graph.project.template;
+  const ownChanges = changesBetween(base, ours);
+  // The scales and the matrix are the team's policy, even where they have kept the default's.
+  const corrections = changesBetween(base, latest).filter(
+    (change) => change.path[0] !== 'risk' && !ownChanges.some((own) => overlap(own, change)),
+  );
+  const withOnly = (taken: PartChange[]) =>
+    attempt(() =>
+      fitted(
+        graph,
+        mergeTemplates(ours, latest, (change) => taken.some((each) => overlap(each, change))),
+      ),
+    );
+  const whole = withOnly(corrections);
+  if (!(whole instanceof Refusal)) return whole;
+
+  // Some correction rests on a part that the admins removed. Take those that fit, until no more do.
+  const taken: PartChange[] = [];
+  for (let count = -1; count !== taken.length; ) {
+    count = taken.length;
+    for (const each of corrections)
+      if (!taken.includes(each) && !(withOnly([...taken, each]) instanceof Refusal)) taken.push(each);
+  }
+  return taken.length ? (withOnly(taken) as Template) : ours;
+}
+
+async function upgradeTemplate(db: Database, projectId: string): Promise<void> {
+  await lockProject(db, projectId);
+  const { baseTemplate: base, baseVersion } = await readBase(db, projectId);
+  if (baseVersion >= DEFAULT_VERSION) return;
+  const [graph, latest] = [await privateGraph(db, projectId), defaultTemplate()];
+  if (descendsFrom(graph.project.template, base)) {
+    await reconfigure(db, graph.project, TRACEGATE, { template: corrected(graph, base, latest), reason: REASON });
+  }
+  await saveBase(db, projectId, { baseTemplate: latest, baseVersion: DEFAULT_VERSION });
+}
+
+export async function upgrade(db: Database): Promise<void> {
+  await migrate(db);
+  for (const id of await projectsBasedBefore(db, DEFAULT_VERSION)) await db.queued(id, () => upgradeTemplate(db, id));
+}

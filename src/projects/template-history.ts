@@ -1,0 +1,57 @@
+import type { AuditEntry } from '../audit/append.ts';
+import { listEntries } from '../audit/entries.ts';
+import type { Database } from '../db/database.ts';
+import type { Project } from './project.ts';
+import { changesBetween, overlap, type PartChange } from './template-merge.ts';
+import type { ActionDefinition, Model, Template } from './template-schema.ts';
+
+/** One change to a project's template, and the template before it. */
+interface Step {
+  by: string;
+  at: Date;
+  changes: PartChange[];
+  before: Template;
+}
+
+const MOST_STEPS = 300;
+
+function undone(template: Template, { event, subject, before }: AuditEntry): Template {
+  if (event === 'project.changed') return { ...(before as { model: Model }).model, actions: template.actions };
+  const others = template.actions.filter(({ slug }) => slug !== subject);
+  return { ...template, actions: before ? [...others, before as ActionDefinition] : others };
+}
+
+/** The latest changes, newest first, from the audit record. */
+async function stepsOf(db: Database, project: Project): Promise<Step[]> {
+  const latest = (kind: string) => listEntries(db, project.id, { kind }, { offset: 0, limit: MOST_STEPS });
+  const entries = [...(await latest('project')).rows, ...(await latest('action')).rows].sort((a, b) => b.seq - a.seq);
+  const createdAt = entries.find(({ event }) => event === 'project.created')?.at.getTime();
+  const steps: Step[] = [];
+  let after = project.template;
+  for (const entry of entries.filter(({ at }) => at.getTime() !== createdAt).slice(0, MOST_STEPS)) {
+    const before = undone(after, entry);
+    steps.push({ by: entry.actorName, at: entry.at, changes: changesBetween(before, after), before });
+    after = before;
+  }
+  return steps;
+}
+
+export interface Offered extends PartChange {
+  /** The later change in the project that this one would replace. */
+  undoes?: Pick<Step, 'by' | 'at'>;
+}
+
+/**
+ * How a file differs from the project's template, and which differences would undo newer work. A file does not say
+ * when it was downloaded, so it is taken to stem from the version that it is most like: the oldest, if several are.
+ */
+export async function changesOffered(db: Database, project: Project, file: Template): Promise<Offered[]> {
+  const steps = await stepsOf(db, project);
+  const offered = changesBetween(project.template, file);
+  const distances = [offered.length, ...steps.map(({ before }) => changesBetween(before, file).length)];
+  const since = steps.slice(0, distances.lastIndexOf(Math.min(...distances)));
+  return offered.map((change) => {
+    const step = since.find(({ changes }) => changes.some((later) => overlap(later, change)));
+    return { ...change, undoes: step && { by: step.by, at: step.at } };
+  });
+}

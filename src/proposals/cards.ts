@@ -1,0 +1,61 @@
+// Which proposals of a batch are decided together: a new item with its links, and an edit with the new items that
+// take over its content. Accepting only one half of such a split would lose text.
+import { type Content, type Item, textsOf } from '../graph/item.ts';
+import type { Plan } from '../graph/plan.ts';
+import { isStopWord, stemOf, wordsOf } from '../graph/relevance/words.ts';
+import { isLink, referencesOf } from './descriptor.ts';
+import type { Screening } from './screening.ts';
+
+const stemsOf = (texts: string[]) =>
+  new Set(
+    wordsOf(texts.join('\n'), { pieces: false })
+      .filter((word) => !isStopWord(word))
+      .map(stemOf),
+  );
+
+/** Part by part: an obligation that leaves the statement is gone, even if a word of it lingers in the title. */
+function droppedStems(before: Content, after: Content): string[] {
+  const partsOf = ({ title, description, fields }: Content) =>
+    ({ ...fields, title, description }) as Record<string, string>;
+  const now = partsOf(after);
+  const dropped = Object.entries(partsOf(before)).flatMap(([key, text]) => {
+    const kept = stemsOf([now[key] ?? '']);
+    return text === now[key] ? [] : [...stemsOf([text])].filter((stem) => !kept.has(stem));
+  });
+  return [...new Set(dropped)];
+}
+
+/** How many dropped words a new item must repeat to count as taking them over. */
+function telling(edited: Item, draft: Item, dropped: number, subject?: Item): number {
+  if (draft.type !== edited.type) return Math.max(3, dropped / 2);
+  // An action that rewrites its subject and drafts more of its kind is splitting it, in whatever words.
+  return edited.id === subject?.id ? 0 : Math.min(2, dropped);
+}
+
+/** For each new item of a plan that takes over content from an edited one, by id, that item's id. */
+export function splitsIn(plan: Plan, subject?: Item): Map<string, string> {
+  const changes = [...plan.itemChanges.values()];
+  const edits = changes
+    .flatMap(({ before, after }) => (before ? { edited: before, dropped: droppedStems(before, after) } : []))
+    .filter(({ dropped }) => dropped.length > 0);
+  const splits = new Map<string, string>();
+  for (const { after: draft } of edits.length ? changes.filter(({ before }) => !before) : []) {
+    const stems = stemsOf(textsOf(draft));
+    const [likeliest] = edits
+      .map(({ edited, dropped }) => ({ edited, dropped, shared: dropped.filter((stem) => stems.has(stem)).length }))
+      .filter(({ edited, dropped, shared }) => shared >= telling(edited, draft, dropped.length, subject))
+      .sort((a, b) => b.shared - a.shared);
+    if (likeliest) splits.set(draft.id, likeliest.edited.id);
+  }
+  return splits;
+}
+
+/** For each valid descriptor, in order, the index of the one that heads its card. */
+export function cardHeads({ staging, valid, splits }: Screening): number[] {
+  const indexOf = new Map(valid.flatMap(({ item, index }) => (item ? [[item.id, index]] : [])));
+  const headOf = (itemId: string) => indexOf.get(splits.get(itemId) ?? itemId) as number;
+  return valid.map(({ index, descriptor, item }) => {
+    const draft = isLink(descriptor) && referencesOf(descriptor).find((reference) => staging.isRef(reference));
+    return item ? headOf(item.id) : draft ? headOf(staging.resolve(draft).id) : index;
+  });
+}

@@ -1,0 +1,75 @@
+import type { Item } from '../../graph/item.ts';
+import { likelyPartners, linksBetween } from '../../graph/link-choices.ts';
+import { addLink } from '../../review/edit.ts';
+import { itemPath } from '../paths.ts';
+import { get, post, redirect } from '../route.ts';
+import { Input, Select } from '../ui/fields.tsx';
+import { Filters, PostButton } from '../ui/forms.tsx';
+import { ItemLink, linkWords } from '../ui/item.tsx';
+import { Page } from '../ui/layout.tsx';
+import { Empty, Table } from '../ui/parts.tsx';
+import type { ProjectVisit } from '../visit.ts';
+import { postedEnds } from './links.tsx';
+
+const MOST_OFFERED = 20;
+
+function pickerPage({ workspace, param, query }: ProjectVisit) {
+  const { graph } = workspace;
+  const item = graph.require(param('item'));
+  const path = itemPath(workspace, item, '/new-link');
+  const search = { query: query.get('q').slice(0, 2000), type: query.get('type') };
+  const others = likelyPartners(graph, item, search, MOST_OFFERED);
+  const buttons = (other: Item) => (
+    <div class="row">
+      {linksBetween(graph, item, other).map(({ from, type, to }) => (
+        <PostButton
+          action={`${path}?${query.params}`}
+          values={{ from: from.id, linkType: type.slug, to: to.id }}
+          tone={type.general ? 'quiet' : 'plain'}
+        >
+          {item.number} {from === item ? linkWords(type.slug) : type.inverse} {other.number}
+        </PostButton>
+      ))}
+    </div>
+  );
+  return (
+    <Page title={`Add a link to ${item.number}`} section="Items" lead={<ItemLink item={item} />}>
+      <Filters action={path} label="Search">
+        <Input name="q" label="Words or number of the other item" type="search" value={search.query} />
+        <Select
+          name="type"
+          label="Type"
+          value={search.type}
+          choices={[['', 'Any'], ...graph.project.model.itemTypes.map(({ slug, name }) => [slug, name] as const)]}
+        />
+      </Filters>
+      {others.length === 0 ? (
+        <Empty>No item matches.</Empty>
+      ) : (
+        <Table
+          rows={others}
+          columns={[
+            ['Other item', (other) => <ItemLink item={other} />],
+            ['Add the link', buttons],
+          ]}
+        />
+      )}
+      <p class="muted">
+        The {MOST_OFFERED} likeliest at most; search for any other. A link on a pale button counts for nothing in the
+        trace.
+      </p>
+    </Page>
+  );
+}
+
+async function add(visit: ProjectVisit) {
+  const { workspace, param } = visit;
+  const item = workspace.graph.require(param('item'));
+  await addLink(workspace, postedEnds(visit));
+  return redirect(itemPath(workspace, item, '#links'), 'The link is added.');
+}
+
+export const addLinkRoutes = [
+  get('/p/:key/items/:item/new-link', 'decide', pickerPage),
+  post('/p/:key/items/:item/new-link', 'decide', add, pickerPage),
+];

@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import YAML from 'yaml';
+import { canonicalJson } from '../../src/audit/append.ts';
+import { sha256 } from '../../src/common/text.ts';
+import { DEFAULT_VERSION, defaultTemplate } from '../../src/projects/default-template.ts';
+import { table } from '../support/trace.ts';
+import { startTracegate } from '../support/tracegate.ts';
+
+const app = await startTracegate({}, { demo: false });
+const root = await app.administrator();
+
+const download = async (key) => (await root.get(`/p/${key}/settings/template`)).text;
+const present = async (key) => YAML.parse(await download(key));
+const withRisk = () =>
+  app.project(table({ number: 'RI-1', type: 'risk', title: 'Air', severity: 'serious', probability: 'remote' }));
+const tighten = async (key) => (await root.open(`/p/${key}/settings`, /matrix$/))({ 'acceptable.serious.remote': [] });
+const duplicate = async (key) => (await root.open(`/p/${key}/new-action?from=analyze-risks`, /new-action/))();
+
+test('a change to the default template comes with a new version, so that it reaches stored projects', () => {
+  expect([DEFAULT_VERSION, sha256(canonicalJson(defaultTemplate())).slice(0, 12)]).toEqual([2, '42897170d8fd']);
+});
+
+test('an upload of an earlier download shows what it would undo, and applies only its own change', async () => {
+  const key = await withRisk();
+  const old = await download(key);
+  await tighten(key);
+  await duplicate(key);
+
+  const preview = await root.previewTemplate(key, old.replace('name: User need', 'name: Stakeholder need'));
+  expect(preview.words).toMatch(/RI-1 Air Before controls Not acceptable Acceptable/);
+  expect(preview.words).toMatch(/Change the risk matrix\s*Would undo a change by Root/);
+  expect(preview.words).toMatch(/Remove the action “analyze-risks-copy”\s*Would undo a change by Root/);
+  expect((await present(key)).itemTypes[0].name).toBe('User need');
+
+  await root.formIn(preview, /Apply/)();
+  const { itemTypes, risk, actions } = await present(key);
+  expect([itemTypes[0].name, risk.acceptable.serious, actions.length]).toEqual([
+    'Stakeholder need',
+    ['improbable'],
+    15,
+  ]);
+  expect((await (await app.mcp(key)).call('get_project')).riskScales.confirmed).toBe(true);
+});
+
+test('a part that both the file and the project have changed is not replaced unasked, but can be', async () => {
+  const key = await withRisk();
+  const file = await present(key);
+  file.risk.acceptable.minor = [];
+  await tighten(key);
+  const form = root.formIn(await root.previewTemplate(key, YAML.stringify(file)), /Apply/);
+  await form();
+  expect((await present(key)).risk.acceptable).toMatchObject({
+    serious: ['improbable'],
+    minor: ['improbable', 'remote', 'occasional'],
+  });
+
+  const ticks = Object.keys(form.values).filter((name) => name.startsWith('_was.take.'));
+  await form(Object.fromEntries(ticks.map((name) => [name.slice('_was.'.length), 'yes'])));
+  expect((await (await app.mcp(key)).call('get_project')).riskScales).toMatchObject({
+    acceptable: { minor: [] },
+    confirmed: false,
+  });
+});
+
+test('a part that changes after the preview is not applied unseen', async () => {
+  const key = await withRisk();
+  const file = await present(key);
+  file.risk.acceptable.minor = [];
+  const form = root.formIn(await root.previewTemplate(key, YAML.stringify(file)), /Apply/);
+  await tighten(key);
+  expect((await form()).status).toBe(409);
+  expect((await present(key)).risk.acceptable.serious).toEqual(['improbable']);
+});
+
+test('an upload can reorder, add and remove, and the result is the file', async () => {
+  const key = await app.project();
+  const file = await present(key);
+  file.itemTypes[3].fields.reverse().splice(2, 0, { key: 'owner', label: 'Owner', makesSuspect: true });
+  file.rules = file.rules.slice(1).reverse();
+  await root.applyTemplate(key, YAML.stringify(file));
+  expect(await present(key)).toEqual(file);
+});
+
+test('an action that may propose nothing is refused', async () => {
+  const key = await app.project();
+  const response = await (await root.open(`/p/${key}/actions/link-existing-inputs/edit`, /edit$/))({ links: [] });
+  expect([response.status, response.words]).toEqual([400, expect.stringContaining('may propose nothing')]);
+});
