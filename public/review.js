@@ -70,6 +70,7 @@ function onKey(event) {
 function onClick({ target, detail }) {
   const card = target.closest('.card');
   if (card && !card.matches('.saving')) highlight(card);
+  if (target.closest('.decided summary')) card.style.minHeight = '';
   const opening = target.closest('.folded:not([open]) > summary');
   // Whoever opens a form and starts to type means its field.
   if (opening && detail < 2)

@@ -28,7 +28,7 @@ async function slowPage(person = ROOT) {
   await slowDown(page, 300);
   return page;
 }
-const valueOf = (page, label) => page.getByLabel(label, { exact: true }).inputValue();
+const textIn = (page, label) => page.getByLabel(label, { exact: true }).inputValue();
 
 test('a double click sets up, and creates one item', async () => {
   const page = await newPage({ baseURL: app.url });
@@ -43,7 +43,7 @@ test('a double click sets up, and creates one item', async () => {
   await sees(page, 'Created UN-');
   expect((await mcp.call('search_items', { query: 'quetzal' })).total).toBe(1);
   await page.goBack();
-  expect(await valueOf(page, 'Title')).toBe('');
+  expect(await textIn(page, 'Title')).toBe('');
 });
 
 test('a double click and a reload leave one token and one working invitation', async () => {
@@ -52,14 +52,14 @@ test('a double click and a reload leave one token and one working invitation', a
   await unfold(page, 'New API token');
   await fill(page, { Name: 'Nightly' });
   await clickTwice(page, 'Create token');
-  expect(await valueOf(page, 'New token')).toMatch(/^tg_/);
+  expect(await textIn(page, 'New token')).toMatch(/^tg_/);
   await page.reload();
   expect(await page.getByRole('row', { name: /Nightly/ }).count()).toBe(1);
 
   await page.goto('/p/demo/members');
   await fill(page, { Email: 'guest@example.com' });
   await clickTwice(page, 'Create invitation');
-  const link = await valueOf(page, 'Invitation link');
+  const link = await textIn(page, 'Invitation link');
   await page.reload();
   expect((await app.browser().get(link)).status).toBe(200);
 });
@@ -69,7 +69,7 @@ test('Back and reload leave two-step verification on', async () => {
   await page.goto('/account/two-step');
   await fill(page, { Password: PASSWORD });
   await clickTwice(page, 'Continue');
-  await fill(page, { 'Code from the app': new TOTP({ secret: await valueOf(page, 'Key') }).generate() });
+  await fill(page, { 'Code from the app': new TOTP({ secret: await textIn(page, 'Key') }).generate() });
   await clickTwice(page, 'Turn on');
   await sees(page, 'verification is on');
   for (let steps = 0; steps < 2; steps++) await page.goBack().then(() => page.reload());
@@ -127,15 +127,15 @@ test("switching a new item's type keeps what was typed, and Cancel forgets an ed
   await page.goto('/p/demo/new-item');
   await fill(page, { Title: 'Kept', 'User group': 'Nurses' });
   await follow('Risk');
-  expect(await valueOf(page, 'Title')).toBe('Kept');
+  expect(await textIn(page, 'Title')).toBe('Kept');
   await follow('User need');
-  expect(await valueOf(page, 'User group')).toBe('Nurses');
+  expect(await textIn(page, 'User group')).toBe('Nurses');
 
   await page.goto('/p/demo/items/DI-003/edit');
   await fill(page, { Title: 'Regretted' });
   await follow('Cancel');
   await follow('Edit');
-  expect(await valueOf(page, 'Title')).not.toBe('Regretted');
+  expect(await textIn(page, 'Title')).not.toBe('Regretted');
 });
 
 test('removing a member takes a second step, which a double click does not make', async () => {
@@ -160,7 +160,7 @@ test("a run's page can be reloaded, and says so when the server dies", async () 
     await page.goto('/p/demo/items/DI-014');
     await unfold(page, 'Use a chat assistant instead');
     await click(page, 'Get the brief to copy');
-    expect(await valueOf(page, 'Brief')).toContain('#### DI-014');
+    expect(await textIn(page, 'Brief')).toContain('#### DI-014');
     await page.goBack();
 
     api.hold();

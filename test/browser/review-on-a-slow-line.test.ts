@@ -18,7 +18,7 @@ async function review(size, { latency = 300, description = 'It shall work.', per
       newLink(`n${n}`, 'derives-from', 'UN-007'),
     ]).flat(),
   );
-  const page = await signedInPage(app, person, { viewport: { width: 1280, height: 1000 }, ...options });
+  const page = await signedInPage(app, person, { viewport: { width: 1280, height: 1800 }, ...options });
   await page.goto(batch.reviewLink);
   await slowDown(page, latency);
   async function stored() {

@@ -142,8 +142,8 @@ export function ProposalCard(props: CardProps) {
         <details>
           <summary class="card-head">{head}</summary>
           <Body {...props} />
-          <Decision {...props} />
         </details>
+        <Decision {...props} />
       </article>
     );
   }
