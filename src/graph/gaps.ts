@@ -1,4 +1,4 @@
-import { listed, quote } from '../common/text.ts';
+import { listed, plural, quote } from '../common/text.ts';
 import { estimateOf } from '../projects/risk.ts';
 import type { Condition, Field, Rule } from '../projects/template-schema.ts';
 import { coverFieldsOf, isCovered } from './cover.ts';
@@ -68,6 +68,14 @@ export function gapsOf(view: GraphView, item: Item): Gap[] {
     gaps.push({ item, rule: SUSPECT_RULE.id, message, actionSlug: project.runnable(fixes.suspect), link });
   }
   return gaps;
+}
+
+/** An item's gaps with all its suspect links as one, for where there is no room to list them. */
+export function gapsInBrief(view: GraphView, item: Item): Gap[] {
+  const gaps = gapsOf(view, item);
+  const suspect = gaps.filter((gap) => gap.link);
+  const message = `${plural(suspect.length, 'link')} to this item became suspect when it changed.`;
+  return [...gaps.filter((gap) => !gap.link), ...suspect.slice(0, 1).map((gap) => ({ ...gap, message }))];
 }
 
 export const suspectLinksTo = (view: GraphView, item: Item): Link[] =>

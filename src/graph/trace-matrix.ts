@@ -4,7 +4,7 @@ import { listed } from '../common/text.ts';
 import type { Project } from '../projects/project.ts';
 import type { Condition, ItemType } from '../projects/template-schema.ts';
 import { coverFieldsOf, isCovered } from './cover.ts';
-import { type Gap, gapsOf } from './gaps.ts';
+import { type Gap, gapsInBrief } from './gaps.ts';
 import type { Graph } from './graph.ts';
 import { counts, type Item, isSuspect, type Link } from './item.ts';
 import { byNumber } from './number-order.ts';
@@ -89,47 +89,79 @@ function ownerColumn({ model }: Project, column: number): number {
   return [1, ...types.keys()].find((other) => other < column && fits(other)) ?? 1;
 }
 
-export function traceRow(graph: Graph, { root, subject }: RowHead): TraceRow {
-  const { project } = graph;
-  const [rootType = '', subjectType, ...laterTypes] = project.model.traceMatrix;
-  const unplaced = new Map<Item, Gap[]>();
-  const gapsLeft = (item?: Item) => (item ? (unplaced.get(item) ?? gapsOf(graph, item)) : []);
+/** What the matrix says of one item. A root's is the same in each of its rows, so it is worked out once. */
+class Entry {
+  readonly #gaps: Gap[];
+  readonly #cells = new Map<string, TraceCell>();
 
-  /** The gaps that an item of `type` would close. Each goes to the first cell that asks. */
-  function takeGaps(item: Item | undefined, type: string): Gap[] {
-    const asking = project.model.rules.filter(({ require }) => asksFor(project, require, type)).map(({ id }) => id);
-    const gaps = gapsLeft(item);
-    if (item)
-      unplaced.set(
-        item,
-        gaps.filter(({ rule }) => !asking.includes(rule)),
-      );
-    return gaps.filter(({ rule }) => asking.includes(rule));
+  constructor(
+    private readonly graph: Graph,
+    readonly item: Item,
+  ) {
+    this.#gaps = gapsInBrief(graph, item);
   }
 
-  function dependents(owners: Item[], type: string): TraceCell {
-    const links = owners.flatMap(({ id }) => linksOfType(graph, graph.linksTo(id), 'fromId', type));
+  /** The gaps that a link with an item of `type` would close. */
+  gapsFor(type: string): Gap[] {
+    const { project } = this.graph;
+    const asking = project.model.rules.filter(({ require }) => asksFor(project, require, type));
+    return this.#gaps.filter(({ rule }) => asking.some(({ id }) => id === rule));
+  }
+
+  gapsBeyond(shown: Gap[]): Gap[] {
+    return this.#gaps.filter((gap) => !shown.includes(gap));
+  }
+
+  /** The items of `type` that depend on this one. */
+  cell(type: string): TraceCell {
+    const { graph, item } = this;
+    const known = this.#cells.get(type);
+    if (known) return known;
+    const links = linksOfType(graph, graph.linksTo(item.id), 'fromId', type);
     const suspects = new Set(links.filter((link) => isSuspect(graph, link)).map(({ fromId }) => fromId));
-    const items = [...new Set(links.map(({ fromId }) => graph.item(fromId)))].sort(byNumber);
-    const gaps = owners.flatMap((owner) => takeGaps(owner, type));
-    const excused = owners.length > 0 && items.length + gaps.length === 0 && owners.every(childrenCover);
-    return {
-      traced: items.map((item) => ({ item, suspect: suspects.has(item.id) })),
+    const dependents = [...new Set(links.map(({ fromId }) => graph.item(fromId)))].sort(byNumber);
+    const gaps = this.gapsFor(type);
+    const excused =
+      links.length + gaps.length === 0 && coverFieldsOf(graph, item).some((field) => isCovered(graph, item, field));
+    const cell = {
+      traced: dependents.map((each) => ({ item: each, suspect: suspects.has(each.id) })),
       gaps,
       note: excused ? 'Covered by its children' : undefined,
     };
+    this.#cells.set(type, cell);
+    return cell;
   }
-  const childrenCover = (item: Item) => coverFieldsOf(graph, item).some((field) => isCovered(graph, item, field));
+}
 
-  const cells: TraceCell[] = [
-    { traced: root ? [{ item: root, suspect: false }] : [], gaps: takeGaps(subject, rootType) },
-  ];
-  if (subjectType) cells.push({ ...subjectCell(graph, { root, subject }), gaps: takeGaps(root, subjectType) });
-  for (const type of laterTypes) {
-    const owners = cells[ownerColumn(project, cells.length)]?.traced.map(({ item }) => item) ?? [];
-    cells.push(dependents(owners, type));
-  }
-  return { cells, otherGaps: [root, subject].flatMap(gapsLeft) };
+/** One cell for several items, where a column hangs from another that is not the root's or the subject's. */
+const joined = (cells: TraceCell[]): TraceCell =>
+  cells.length === 1 && cells[0]
+    ? cells[0]
+    : { traced: cells.flatMap(({ traced }) => traced), gaps: cells.flatMap(({ gaps }) => gaps) };
+
+export function traceRows(graph: Graph, heads: RowHead[]): TraceRow[] {
+  const { project } = graph;
+  const [rootType = '', subjectType, ...laterTypes] = project.model.traceMatrix;
+  let rootEntry: Entry | undefined;
+
+  return heads.map(({ root, subject }) => {
+    if (rootEntry?.item !== root) rootEntry = root && new Entry(graph, root);
+    const subjectEntry = subject && new Entry(graph, subject);
+    const own = [rootEntry, subjectEntry].filter((entry) => entry !== undefined);
+    const entryOf = ({ item }: Traced) => own.find((entry) => entry.item === item) ?? new Entry(graph, item);
+
+    const cells: TraceCell[] = [
+      { traced: root ? [{ item: root, suspect: false }] : [], gaps: subjectEntry?.gapsFor(rootType) ?? [] },
+    ];
+    if (subjectType)
+      cells.push({ ...subjectCell(graph, { root, subject }), gaps: rootEntry?.gapsFor(subjectType) ?? [] });
+    for (const type of laterTypes) {
+      const owners = cells[ownerColumn(project, cells.length)]?.traced ?? [];
+      cells.push(joined(owners.map((owner) => entryOf(owner).cell(type))));
+    }
+    const shown = cells.flatMap(({ gaps }) => gaps);
+    return { cells, otherGaps: own.flatMap((entry) => entry.gapsBeyond(shown)) };
+  });
 }
 
 /** The subject, and where it comes from if that is not the root itself. */

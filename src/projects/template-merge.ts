@@ -1,7 +1,7 @@
 // Compares and merges templates part by part. A part is an entry of a list (a rule, an action, a field), or one key
 // of such an entry or of the risk section. Anything deeper, such as a condition or the matrix, goes as a whole.
 import { canonicalJson } from '../audit/append.ts';
-import type { Template } from './template-schema.ts';
+import type { RiskModel, Template } from './template-schema.ts';
 
 export interface PartChange {
   /** As in `['actions', 'analyze-risks', 'instructions']`. */
@@ -31,12 +31,16 @@ function childrenOf(path: string[], value: unknown): Map<string, unknown> | unde
   return key && Array.isArray(value) ? new Map(value.map((entry) => [entry[key], entry])) : undefined;
 }
 
+export const isMatrix = (path: string[]): boolean => path.join() === 'risk,acceptable';
+
+export const acceptableCells = (matrix: unknown): string[] =>
+  Object.entries(matrix as RiskModel['acceptable']).flatMap(([severity, row]) =>
+    row.map((probability) => `${severity} and ${probability}`),
+  );
+
 /** The matrix is a set of cells, however it is listed. */
-function comparable(path: string[], value: unknown): string {
-  if (path.join() !== 'risk,acceptable' || !value) return canonicalJson(value);
-  const rows = Object.entries(value as Record<string, string[]>);
-  return canonicalJson(rows.flatMap(([severity, row]) => row.map((probability) => [severity, probability])).sort());
-}
+const comparable = (path: string[], value: unknown) =>
+  canonicalJson(isMatrix(path) ? acceptableCells(value).sort() : value);
 
 const same = (path: string[], a: unknown, b: unknown) => comparable(path, a) === comparable(path, b);
 

@@ -3,7 +3,7 @@
 import type { Gap } from '../../graph/gaps.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { type Item, labelOf } from '../../graph/item.ts';
-import { HEAD_COLUMNS, matrixColumns, rowHeadsOf, type TraceCell, traceRow } from '../../graph/trace-matrix.ts';
+import { HEAD_COLUMNS, matrixColumns, rowHeadsOf, type TraceCell, traceRows } from '../../graph/trace-matrix.ts';
 import { reachable } from '../../graph/traversal.ts';
 import { estimateOf, STAGE_NAMES, STAGES, type Stage, standingOf, verdictOf } from '../../projects/risk.ts';
 
@@ -54,8 +54,7 @@ function traceMatrix(graph: Graph): Report[] {
       name: 'Trace matrix',
       note: 'Accepted, current items only. A listed test is planned, not passed.',
       columns: [...columns, { header: 'Other gaps', width: 42 }],
-      rows: rowHeadsOf(graph).map((head) => {
-        const { cells, otherGaps } = traceRow(graph, head);
+      rows: traceRows(graph, rowHeadsOf(graph)).map(({ cells, otherGaps }) => {
         const shown = cells.flatMap((cell, at) => (at < HEAD_COLUMNS ? headCells(cell) : traceCell(cell)));
         return [...shown, traceCell({ traced: [], gaps: otherGaps })];
       }),

@@ -1,5 +1,4 @@
-import { plural } from '../../common/text.ts';
-import { gapsOf } from '../../graph/gaps.ts';
+import { gapsInBrief } from '../../graph/gaps.ts';
 import type { Item } from '../../graph/item.ts';
 import { proposedParts } from '../../graph/repository.ts';
 import { wordingFindings } from '../../graph/wording.ts';
@@ -24,16 +23,9 @@ import { linksSection, postClearance, postRemoval } from './links.tsx';
 function Findings({ item }: { item: Item }) {
   const { graph } = useWorkspace();
   const { project } = graph;
-  const gaps = gapsOf(graph, item);
-  const suspect = gaps.filter((gap) => gap.link);
   const wording = wordingFindings(project, item).map(({ message }) => message);
   const findings = [
-    ...gaps.filter((gap) => !gap.link).map((gap) => ({ ...gap, label: 'Gap' })),
-    ...suspect.slice(0, 1).map((gap) => ({
-      ...gap,
-      label: 'Gap',
-      message: `${plural(suspect.length, 'link')} to this item became suspect when it changed.`,
-    })),
+    ...gapsInBrief(graph, item).map((gap) => ({ ...gap, label: 'Gap' })),
     ...(wording.length
       ? [
           {

@@ -11,7 +11,14 @@ import { defaultTemplate } from '../../projects/default-template.ts';
 import { STAGE_NAMES } from '../../projects/risk.ts';
 import { readTemplate, writeYaml } from '../../projects/template.ts';
 import { changesOffered, type Offered } from '../../projects/template-history.ts';
-import { changesBetween, mergeTemplates, ORDER, type PartChange } from '../../projects/template-merge.ts';
+import {
+  acceptableCells,
+  changesBetween,
+  isMatrix,
+  mergeTemplates,
+  ORDER,
+  type PartChange,
+} from '../../projects/template-merge.ts';
 import type { Template } from '../../projects/template-schema.ts';
 import { projectPath } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
@@ -20,7 +27,7 @@ import { Check } from '../ui/fields.tsx';
 import { Form, LinkButton, Submit } from '../ui/forms.tsx';
 import { ItemLink, Verdict } from '../ui/item.tsx';
 import { Page } from '../ui/layout.tsx';
-import { Callout, Empty, PagedTable, Section, Tag, Time } from '../ui/parts.tsx';
+import { Callout, Empty, Facts, PagedTable, Section, Tag, Time } from '../ui/parts.tsx';
 import { type ProjectVisit, useVisit, useWorkspace } from '../visit.ts';
 
 const STEP_NAMES: Record<string, string> = {
@@ -49,6 +56,20 @@ const tickName = ({ path, before, after }: PartChange) =>
 const asText = (value: unknown) =>
   value === undefined ? '' : typeof value === 'string' ? value : writeYaml(value).trim();
 
+/** The matrix reads best as the cells that change sides. */
+function cellChanges({ before, after }: PartChange) {
+  const [now, then] = [before, after].map(acceptableCells) as [string[], string[]];
+  const only = (cells: string[], others: string[]) => cells.filter((cell) => !others.includes(cell)).join('\n');
+  return (
+    <Facts
+      facts={[
+        ['Becomes acceptable', only(then, now)],
+        ['No longer acceptable', only(now, then)],
+      ]}
+    />
+  );
+}
+
 function Part({ change, ticked }: { change: Offered; ticked: boolean }) {
   const { path, before, after, undoes } = change;
   const label = `${before === undefined ? 'Add' : after === undefined ? 'Remove' : 'Change'} the ${partName(path)}`;
@@ -66,9 +87,13 @@ function Part({ change, ticked }: { change: Offered; ticked: boolean }) {
           </Tag>
         )}
       </div>
-      <p class="prose">
-        <WordDiff before={asText(before)} after={asText(after)} />
-      </p>
+      {isMatrix(path) ? (
+        cellChanges(change)
+      ) : (
+        <p class="prose">
+          <WordDiff before={asText(before)} after={asText(after)} />
+        </p>
+      )}
     </div>
   );
 }
@@ -131,8 +156,8 @@ async function changesPage(visit: ProjectVisit) {
       )}
       {newer > 0 && (
         <Callout tone="warn">
-          This file seems older than the project's template. It would undo newer work in {plural(newer, 'part')}, which
-          stay as they are unless you tick them.
+          This file seems older than the project's template. It would undo newer work in {plural(newer, 'part')}. That
+          is applied only where you tick it.
         </Callout>
       )}
       <MovedVerdicts other={template} />

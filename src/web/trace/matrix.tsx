@@ -6,7 +6,7 @@ import {
   rowHeadsOf,
   type TraceCell,
   type TraceRow,
-  traceRow,
+  traceRows,
 } from '../../graph/trace-matrix.ts';
 import { get } from '../route.ts';
 import { ItemLink, ItemNumber } from '../ui/item.tsx';
@@ -60,7 +60,7 @@ function matrixPage({ workspace: { graph }, query }: ProjectVisit) {
     <TracePage tab="Trace matrix">
       <div class="matrix">
         <PagedTable
-          page={{ rows: heads.map((head) => traceRow(graph, head)), total }}
+          page={{ rows: traceRows(graph, heads), total }}
           window={window}
           empty={
             types.length
