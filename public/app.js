@@ -2,6 +2,8 @@
 import { keepDrafts } from './drafts.js';
 import { startReview } from './review.js';
 
+// A browser will not go back to the answer to a post. This makes it a plain address, which leads to the form's page.
+if ('posted' in document.body.dataset) history.replaceState(null, '', location.href);
 if (document.body.classList.contains('app')) keepDrafts();
 if (document.getElementById('review')) startReview();
 
@@ -16,6 +18,13 @@ document.addEventListener('click', async (event) => {
   source.select();
   await navigator.clipboard.writeText(source.value);
   copy.textContent = 'Copied';
+});
+
+// What a preview's button applies is what the preview shows, so it waits while a changed setting is not yet previewed.
+document.addEventListener('input', ({ target }) => {
+  if (!target.closest('[data-previews]')) return;
+  const apply = document.querySelector('#apply button');
+  if (apply) Object.assign(apply, { disabled: true, textContent: 'Update the preview first' });
 });
 
 const STILL_WORKING = 202;

@@ -1,5 +1,6 @@
 // The cards of the review page: which is current, and how each takes over what the server now says of it.
-import { restoreDrafts } from './drafts.js';
+import { hasTyping, restoreDrafts } from './drafts.js';
+import { turnKeysOff } from './resting-keys.js';
 import { holdHeight } from './steady.js';
 
 export const cards = () => [...document.querySelectorAll('.card')];
@@ -35,13 +36,32 @@ export function isInView(card) {
   return Math.min(bottom, innerHeight) - Math.max(top, 0) >= Math.min(height - 1, LEAST_VISIBLE_PX, innerHeight / 2);
 }
 
-export function focusForm(details) {
+export function focusForm(details, options) {
   details.open = true;
-  details.querySelector('input:not([type=hidden]), textarea')?.focus();
+  details.querySelector('input:not([type=hidden]), textarea')?.focus(options);
+}
+
+/** Whether someone is filling in one of its forms, or has done. */
+export const isInUse = (part) =>
+  [...part.querySelectorAll('.folded[open]')].some(
+    (details) => details.contains(document.activeElement) || hasTyping(details.querySelector('form')),
+  );
+
+/** Opens the form that had the focus again in `fresh`, with the caret where it was. Says whether that could be done. */
+function resumeTyping(fresh, { form, name, selectionStart, selectionEnd }) {
+  const field =
+    name && [...fresh.querySelectorAll('form')].find(({ action }) => action === form.action)?.elements[name];
+  if (!field?.focus) return false;
+  field.closest('details').open = true;
+  field.focus({ preventScroll: true });
+  field.setSelectionRange?.(selectionStart, selectionEnd);
+  return true;
 }
 
 export function replace(part, fresh) {
-  const hadFocus = part.contains(document.activeElement);
+  const focused = document.activeElement;
+  const { form, name, selectionStart, selectionEnd } = focused;
+  const [hadFocus, wasTyping] = [part.contains(focused), !part.matches('.saving') && focused.closest('.folded[open]')];
   if (!part.matches('.folded-away')) {
     holdHeight(fresh, part);
     if (!part.matches('.decided:not(:has(> [open]))'))
@@ -52,15 +72,17 @@ export function replace(part, fresh) {
   fresh.classList.toggle('current', part.matches('.current') && !reopened);
   part.replaceWith(fresh);
   restoreDrafts(fresh);
-  if (hadFocus) fresh.focus({ preventScroll: true });
+  if (!hadFocus || (wasTyping && resumeTyping(fresh, { form, name, selectionStart, selectionEnd }))) return;
+  fresh.focus({ preventScroll: true });
+  if (wasTyping) turnKeysOff();
 }
 
 /**
- * Brings a card that was not the one decided up to date, as far as that cannot mislead. One with a form open stays as
+ * Brings a card that was not the one decided up to date, as far as that cannot mislead. One with a form in use stays as
  * it is, and so does one in view that has become outdated: a decision on it is refused, and then it is shown anew.
  */
 export function refresh(card, fresh) {
-  if (card.matches('.saving') || card.querySelector('.folded[open]')) return;
+  if (card.matches('.saving') || isInUse(card)) return;
   const sameStatuses = card.dataset.statuses === fresh.dataset.statuses;
   const sameFooting = card.dataset.footing === fresh.dataset.footing || !fresh.matches('.pending');
   if (sameStatuses && sameFooting) {

@@ -7,16 +7,19 @@ import {
   focusForm,
   goTo,
   highlight,
+  isInUse,
+  isUndecided,
   nextUndecided,
   refresh,
   replace,
   valuesOf,
 } from './cards.js';
 import { forget, hasTyping } from './drafts.js';
+import { pauseKeys } from './resting-keys.js';
 import { holdHeight, steadily, usesKeyboard } from './steady.js';
 
 let queue = Promise.resolve();
-/** The decisions given and not yet answered, each with the positions of the proposals that it settles. */
+/** The decisions given and not yet answered, each with its part's id and the positions that it settles. */
 const unanswered = new Set();
 
 export const isSaving = () => unanswered.size > 0;
@@ -27,20 +30,27 @@ function callout(tone, text) {
 
 const say = (...messages) => document.getElementById('messages').replaceChildren(...messages);
 
-/** A card's edits go along only when they are on screen and in the form that is sent. */
-function cardWithEditsLeftBehind(form, positions) {
-  return cards().find((card) => {
-    const editor = card.matches('.pending:not(.saving)') && acceptFormOf(card);
-    if (!editor || !hasTyping(editor)) return false;
-    if (editor === form) return !editor.closest('details').open;
-    return valuesOf(editor, 'position').some((position) => positions.includes(position));
-  });
+const positionsOnTheirWay = () => [...unanswered].flatMap(({ positions }) => positions);
+
+/** The undecided cards that hold any of these proposals. */
+const cardsHolding = (positions) =>
+  cards().filter(
+    (card) => isUndecided(card) && valuesOf(acceptFormOf(card), 'position').some((each) => positions.includes(each)),
+  );
+
+/** A form whose text an acceptance would drop: edits go along only when they are on screen and in the form that is sent. */
+function typingLeftBehind(sent, positions) {
+  const isLeft = (form) =>
+    form === sent ? !form.closest('details').open : form.closest('.card') !== sent.closest('.card');
+  return cardsHolding(positions)
+    .flatMap((card) => [...card.querySelectorAll('.folded form')])
+    .find((form) => hasTyping(form) && isLeft(form));
 }
 
 /** What the form says, less the proposals that a decision still on its way will settle. */
 function bodyOf(form, submitter) {
   const body = new URLSearchParams(new FormData(form, submitter));
-  for (const position of [...unanswered].flat()) body.delete('position', position);
+  for (const position of positionsOnTheirWay()) body.delete('position', position);
   return body;
 }
 
@@ -55,22 +65,21 @@ function showRefusal(part, explanation) {
   say(note);
 }
 
-/** Takes someone who works by keyboard back to a refused card, unless they are typing into another. */
+/** Makes a refused card the current one again, unless another is being typed into. Only a pointer keeps the page still. */
 function returnTo(part) {
   if (!part.matches('.card') || document.activeElement.closest('.folded[open]')) return;
-  goTo(part);
-  document.dispatchEvent(new Event('interrupted'));
+  if (usesKeyboard()) goTo(part);
+  else part.focus({ preventScroll: true });
+  pauseKeys();
 }
 
-function takeOver(page, postedId, refused) {
+function takeOver(page, postedId) {
   for (const part of document.querySelectorAll('.card, #review-bar')) {
     const fresh = page.getElementById(part.id);
     if (!fresh) continue;
-    if (part.id === postedId) {
-      if (refused) part.classList.remove('folded-away');
-      replace(part, fresh);
-    } else if (part.matches('.card')) refresh(part, fresh);
-    else if (!part.matches('.saving, :has(.folded[open])')) replace(part, fresh);
+    if (part.id === postedId) replace(part, fresh);
+    else if (part.matches('.card')) refresh(part, fresh);
+    else if (!part.matches('.saving') && !isInUse(part)) replace(part, fresh);
   }
 }
 
@@ -82,43 +91,51 @@ async function answerTo(form, body) {
 
 const NO_ANSWER = 'Tracegate did not answer, so this may not have been saved. It is safe to send it again.';
 
-async function send({ form, body, part }) {
+async function send(decision) {
+  const { form, body, partId, waiting } = decision;
   const { page = new Document(), saved } = await answerTo(form, body).catch(() => ({}));
   const messages = [...page.querySelectorAll('#messages > *, .typed')];
+  const part = () => document.getElementById(partId);
+  // The part is shown anew when the last of its decisions is answered.
+  const isLast = ![...unanswered].some((other) => other !== decision && other.partId === partId);
   if (saved) forget(form);
   steadily(currentCard(), () => {
-    takeOver(page, part.id, !saved);
-    part.classList.remove('saving', 'folded-away');
-    if (!saved) showRefusal(document.getElementById(part.id), messages.length ? messages : [callout('bad', NO_ANSWER)]);
+    for (const each of waiting) if (each.id !== partId) each.classList.remove('saving');
+    if (isLast && !saved) part().classList.remove('folded-away');
+    takeOver(page, isLast && partId);
+    if (isLast) part().classList.remove('saving', 'folded-away');
+    if (!saved) showRefusal(part(), messages.length ? messages : [callout('bad', NO_ANSWER)]);
     // The note of a refusal stays until it is followed.
     else if (!document.querySelector('#messages a')) say(...messages);
   });
-  if (!saved && usesKeyboard()) returnTo(document.getElementById(part.id));
+  if (!saved) returnTo(part());
 }
 
 /** Gives the decision in `form`. */
 export function decide(form, submitter) {
   const part = form.closest('.card, #review-bar');
-  if (part.matches('.saving')) return;
+  const linkRow = submitter?.closest('.card-links > li');
+  if ((linkRow ?? part).closest('.saving')) return;
   const body = bodyOf(form, submitter);
   const chosen = body.getAll(body.has('only') ? 'only' : 'position');
   const positions = [...chosen, ...(body.has('only') ? [] : body.getAll('brings'))];
   if (chosen.length === 0) return;
 
-  const edited =
-    form.action.endsWith('/accept') &&
-    cardWithEditsLeftBehind(form, [...body.getAll('position'), ...body.getAll('brings')]);
-  if (edited) {
-    say(callout('warn', 'Nothing was accepted: this card has your edits. Accept it with them, or discard them.'));
-    goTo(edited);
-    return focusForm(acceptFormOf(edited).closest('details'));
+  const accepted = form.action.endsWith('/accept') ? [...body.getAll('position'), ...body.getAll('brings')] : [];
+  const typedIn = typingLeftBehind(form, accepted);
+  if (typedIn) {
+    say(callout('warn', 'Nothing was accepted: this card holds what you typed. Decide it first, or clear that.'));
+    goTo(typedIn.closest('.card'));
+    return focusForm(typedIn.closest('details'));
   }
 
   holdHeight(part);
   for (const told of document.querySelectorAll(`#${part.id} .refusal, #messages :has(> [href="#${part.id}"])`))
     told.remove();
-  part.classList.add('saving');
-  const settlesCard = part.matches('.card.pending') && !body.has('only') && form.closest('.card > .controls');
+  // A card stays open to other decisions while one of its links is saved.
+  const waiting = linkRow ? [linkRow] : [part, ...(part.matches('.card') ? [] : cardsHolding(positions))];
+  const settlesCard = !linkRow && part.matches('.card.pending');
+  for (const each of waiting) each.classList.add('saving');
   if (settlesCard && usesKeyboard()) {
     // It folds now, not when the answer comes, so that the next card does not move while it is being read.
     part.style.minHeight = '';
@@ -128,6 +145,7 @@ export function decide(form, submitter) {
     highlight(nextUndecided(part));
     currentCard().focus({ preventScroll: true });
   }
-  unanswered.add(positions);
-  queue = queue.then(() => send({ form, body, part })).finally(() => unanswered.delete(positions));
+  const decision = { form, body, partId: part.id, positions, waiting };
+  unanswered.add(decision);
+  queue = queue.then(() => send(decision)).finally(() => unanswered.delete(decision));
 }

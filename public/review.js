@@ -12,14 +12,8 @@ import {
 } from './cards.js';
 import { decide, isSaving } from './decisions.js';
 import { hasTyping } from './drafts.js';
+import { keysAreOff, pauseKeys, turnKeysOff, turnKeysOn } from './resting-keys.js';
 import { watchPointer } from './steady.js';
-
-/** Letters that are no keys mean that someone takes a field to have the focus. Keys rest until the typing pauses. */
-const TYPING_PAUSE_MS = 1000;
-let restUntil = 0;
-const rest = () => {
-  restUntil = performance.now() + TYPING_PAUSE_MS;
-};
 
 function step(by) {
   const all = cards();
@@ -31,9 +25,11 @@ function press(key) {
   const card = currentCard();
   const control = card && isUndecided(card) && card.querySelector(`[data-key="${key}"]`);
   if (!control || !isInView(card)) {
+    goTo(nextUndecided(card));
     // A reason or an edit would have followed.
-    if (key !== 'a') rest();
-    return goTo(card);
+    if (key !== 'a') turnKeysOff();
+    else if (!control) pauseKeys();
+    return;
   }
   // A reason that was begun, or a form that was refused, is waiting for text and not for a key.
   const waiting = card.querySelector(
@@ -54,11 +50,11 @@ function leave(form) {
 function onKey(event) {
   const { key, target, ctrlKey, metaKey, altKey, repeat } = event;
   const form = target.closest('.folded[open]');
-  if (key === 'Escape') restUntil = 0;
+  if (key === 'Escape') turnKeysOn();
   if (form && key === 'Escape') leave(form);
   else if (form && key === 'Enter' && (ctrlKey || metaKey)) target.form?.requestSubmit();
   if (form || target.matches('input, textarea, select') || ctrlKey || metaKey || altKey || key.length > 1) return;
-  if (performance.now() < restUntil || !'jkaed? '.includes(key)) return rest();
+  if (keysAreOff() || !'jkaed? '.includes(key)) return turnKeysOff();
   if (key === ' ') return;
   event.preventDefault();
   if (key === 'j' || key === 'k') step(key === 'j' ? 1 : -1);
@@ -67,16 +63,13 @@ function onKey(event) {
   else if (!repeat) press(key);
 }
 
-function onClick({ target, detail }) {
+function onClick({ target }) {
   const card = target.closest('.card');
   if (card && !card.matches('.saving')) highlight(card);
   if (target.closest('.decided summary')) card.style.minHeight = '';
-  const opening = target.closest('.folded:not([open]) > summary');
+  const form = target.closest('.folded > summary')?.parentElement;
   // Whoever opens a form and starts to type means its field.
-  if (opening && detail < 2)
-    setTimeout(() =>
-      opening.parentElement.querySelector('input:not([type=hidden]), textarea')?.focus({ preventScroll: true }),
-    );
+  if (form) setTimeout(() => form.open && focusForm(form, { preventScroll: true }));
 }
 
 export function startReview() {
@@ -85,10 +78,7 @@ export function startReview() {
   highlight(nextUndecided(cards().find(({ id }) => `#${id}` === location.hash) ?? cards()[0]));
   watchPointer();
   document.addEventListener('keydown', onKey);
-  document.addEventListener('interrupted', rest);
-  document.addEventListener('pointerdown', () => {
-    restUntil = 0;
-  });
+  document.addEventListener('pointerdown', turnKeysOn);
   review.addEventListener('click', onClick);
   review.addEventListener('focusin', ({ target }) => target.closest('.card') && highlight(target.closest('.card')));
   review.addEventListener('submit', (event) => {

@@ -143,7 +143,7 @@ test('removing a member takes a second step, which a double click does not make'
   await page.goto('/p/demo/members');
   const row = page.getByRole('row', { name: person.email });
   await row.locator('summary').dblclick();
-  await sees(row, 'can no longer open this project');
+  await sees(row, 'will no longer be able to open');
   expect((await person.get('/p/demo')).ok).toBe(true);
   await click(row, 'Remove member');
   await sees(page, 'Removed');
@@ -176,4 +176,39 @@ test("a run's page can be reloaded, and says so when the server dies", async () 
   } finally {
     await server.stop();
   }
+});
+
+test('Back before the answer, and Create once more, make one item', async () => {
+  const page = await signedInPage(app, ROOT);
+  await page.goto('/p/demo/new-item');
+  await fill(page, { Title: 'Hoopoe' });
+  const body = await page.locator('main form[method=post]').evaluate((form) => {
+    form.dispatchEvent(new Event('submit', { bubbles: true }));
+    return String(new URLSearchParams(new FormData(form)));
+  });
+  // The server takes it, and the browser hears nothing.
+  const cookie = (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join('; ');
+  const action = await page.locator('main form[method=post]').evaluate((form) => form.action);
+  const headers = { cookie, origin: app.url, 'content-type': 'application/x-www-form-urlencoded' };
+  expect((await fetch(action, { method: 'POST', headers, body, redirect: 'manual' })).status).toBe(303);
+  await page.reload();
+  await sees(page, 'it may be saved');
+  await click(page, 'Create user need');
+  await sees(page, 'Hoopoe');
+  expect((await mcp.call('search_items', { query: 'hoopoe' })).total).toBe(1);
+});
+
+test('a draft that was left at a conflict meets that conflict again, and Back from there shows a page', async () => {
+  const [page, path] = [await signedInPage(app, ROOT), '/p/demo/items/UN-004/edit'];
+  await page.goto(path);
+  await fill(page, { Description: 'Mine' });
+  await colleague.submit(path, { description: 'Theirs' });
+  await click(page, 'Save');
+  await sees(page, 'someone else also changed');
+  await page.goto('/p/demo/items/UN-004');
+  await page.goBack();
+  await fill(page, { Title: 'Renamed' });
+  await click(page, 'Save');
+  await sees(page, 'someone else also changed');
+  expect((await mcp.call('get_item', { item: 'UN-004' })).description).toBe('Theirs');
 });

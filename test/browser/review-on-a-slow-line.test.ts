@@ -1,7 +1,7 @@
 // A decision applies only to a card that the person could see, nothing moves under the pointer, and nothing typed is lost.
 import { describe, expect, test } from 'vitest';
 import { centreOf, click, fill, sees, settled, signedInPage, slowDown, unfold } from '../support/browser.ts';
-import { newItem, newLink } from '../support/mcp.ts';
+import { newItem, newLink, rewrite } from '../support/mcp.ts';
 import { startTracegate, unique } from '../support/tracegate.ts';
 import { PASSWORD } from '../support/web.ts';
 
@@ -176,7 +176,7 @@ describe('an edit that was typed', () => {
   ])('is shown again, and not dropped, by %s', async (_case, accept) => {
     const made = await edited();
     await accept(made);
-    await sees(made.page, 'this card has your edits');
+    await sees(made.page, 'holds what you typed');
     expect([await made.statuses(), await made.card(0).getByLabel('Title').inputValue()]).toEqual([
       ['pending', 'pending'],
       'In my words',
@@ -216,4 +216,100 @@ describe('an edit that was typed', () => {
     await sees(card(0), 'Edited and accepted');
     expect(await titleOf(0)).toBe('In my words');
   });
+});
+
+describe('a card that is still saving one of its links', () => {
+  test('keeps the form that is being typed into', async () => {
+    const { page, card, keys, stored } = await review(2);
+    await click(card(0), 'Dismiss link');
+    await unfold(card(0), 'Dismiss d');
+    await page.waitForFunction(() => document.activeElement.name === 'reason');
+    await keys('not ');
+    await settled(page);
+    await keys('at all', 'Enter');
+    expect(await stored()).toMatchObject([{ reason: 'not at all' }, { status: 'pending' }]);
+  });
+
+  test('can be accepted', async () => {
+    const { batch, card, stored } = await review(1);
+    await click(card(0), 'Dismiss link');
+    await acceptButton(card(0)).click();
+    await stored();
+    expect(await mcp.statuses(batch)).toEqual(['accepted', 'dismissed']);
+  });
+});
+
+describe('a reason goes to the card that it was meant for', () => {
+  test('or to none if that was out of view, though the reviewer stops to think', async () => {
+    const { page, keys, stored } = await review(12);
+    await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+    await keys('d');
+    await page.waitForTimeout(1100);
+    await keys('already covered', 'Enter');
+    expect((await stored()).slice(0, 2)).toMatchObject([{ status: 'pending' }, { status: 'pending' }]);
+  });
+
+  test('after a double click on Dismiss', async () => {
+    const { page, card, keys, stored } = await review(2);
+    await card(0).locator('summary', { hasText: 'Dismiss' }).dblclick({ delay: 30 });
+    await page.waitForTimeout(100);
+    await keys('not needed at all', 'Enter');
+    expect((await stored())[0].reason).toBe('not needed at all');
+  });
+
+  test('after a click on Accept was refused', async () => {
+    const need = 'UN-003';
+    const batch = await mcp.propose([rewrite(need, { title: 'Better' }), newItem('a', 'user-need', 'Another')]);
+    const page = await signedInPage(app, reviewer);
+    await page.goto(batch.reviewLink);
+    await colleague.submit(`/p/demo/items/${need}/edit`, { description: 'Changed' });
+    await acceptButton(page.locator('#p0')).click();
+    await sees(page.locator('#p0'), 'Outdated');
+    await page.waitForTimeout(1100);
+    await page.keyboard.type('dtoo late\n', { delay: 20 });
+    await settled(page);
+    expect(await mcp.statuses(batch)).toEqual(['dismissed', 'pending']);
+  });
+
+  test('and is not dropped by "Accept all"', async () => {
+    const { page, keys, statuses } = await review(2);
+    await keys('d', 'no good');
+    await click(page, 'Accept all (2)');
+    await sees(page, 'holds what you typed');
+    expect(await statuses()).toEqual(['pending', 'pending']);
+  });
+});
+
+test('stray letters turn the keys off until Esc, however slowly they are typed, and the page says so', async () => {
+  const { page, keys, statuses } = await review(2);
+  await keys('x');
+  await page.waitForTimeout(1100);
+  await keys('a');
+  await sees(page, 'The keys are off');
+  await keys('Escape', 'a');
+  expect(await statuses()).toEqual(['accepted', 'pending']);
+});
+
+test('on a phone, "Accept all" does not move to where "Accept all unflagged" was', async () => {
+  const batch = await mcp.propose([
+    newItem('a', 'design-input', unique('It shall hum ')),
+    newLink('a', 'derives-from', 'UN-007'),
+    newItem('b', 'design-input', 'It should be fast.'),
+  ]);
+  const page = await signedInPage(app, reviewer, PHONE);
+  await page.goto(batch.reviewLink);
+  const button = page.getByRole('button', { name: /Accept all unflagged/ });
+  await button.scrollIntoViewIfNeeded();
+  const place = await centreOf(button);
+  for (let taps = 0; taps < 3; taps++) await page.touchscreen.tap(...place).then(() => page.waitForTimeout(800));
+  expect(await mcp.statuses(batch)).toEqual(['accepted', 'accepted', 'pending']);
+});
+
+test('an edit typed on a card that a colleague has decided is shown after a reload', async () => {
+  const { page, batch, card } = await review(1);
+  await unfold(card(0), 'Edit');
+  await fill(card(0), { Title: 'In my words' });
+  await colleague.accept(batch, 0);
+  await page.reload();
+  await sees(page, 'Title: In my words');
 });

@@ -218,6 +218,10 @@ test('a new project: create it, follow the next steps, import with a mapping, an
   await click(page, 'Update the preview');
   await sees(page, 'Apply 2 changes');
   await expectAccessible(page);
+  await page.getByLabel('Prefix').fill('ACME-');
+  expect(await page.getByRole('button', { name: 'Update the preview first' }).isDisabled()).toBe(true);
+  await page.reload();
+  await sees(page, 'Apply 2 changes');
   await app.importing('vent', 'number,type,title\nR-2,design-input,Meanwhile');
   await click(page, 'Apply 2 changes');
   await sees(page, 'The project changed after the preview');

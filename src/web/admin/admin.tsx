@@ -30,12 +30,12 @@ function Controls({ name, email, deactivatedAt, instanceAdmin }: Person) {
       {instanceAdmin
         ? confirmed(
             'Remove administrator',
-            `${name} keeps only their own memberships. Their other tokens and apps are revoked.`,
+            `${name} will keep only their own memberships. Their other tokens and apps will be revoked.`,
           )
-        : confirmed('Make administrator', `${name} becomes an admin of every project, and can reset any account.`)}
+        : confirmed('Make administrator', `${name} will be an admin of every project, and able to reset any account.`)}
       {confirmed(
         'Deactivate',
-        `${name} is signed out and cannot sign in. Their tokens, apps and invitations are revoked for good.`,
+        `${name} will be signed out and unable to sign in. Their tokens, apps and invitations will be revoked for good.`,
       )}
     </div>
   );

@@ -28,13 +28,15 @@ function BulkControls({ cards, path }: { cards: Card[]; path: string }) {
   // Each button keeps its place while cards are decided, so that none slides under the pointer.
   const button = (chosen: Card[], label: string, offered: boolean) => (
     <span class={offered ? 'bulk' : 'bulk vacant'}>
-      {offered && (
+      {offered ? (
         <PostButton
           action={`${path}/all/accept`}
           values={{ position: positionsOf(chosen.flatMap((card) => card.pending)) }}
         >
           {label} ({chosen.length})
         </PostButton>
+      ) : (
+        <span class="button plain">&nbsp;</span>
       )}
     </span>
   );

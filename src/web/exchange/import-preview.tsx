@@ -53,7 +53,7 @@ export function ImportPreview({ imported, applyPath }: { imported: Imported; app
         ))}
       </div>
       {changes.length > 0 && (
-        <Form action={applyPath} values={{ digest: digestOf(plan) }}>
+        <Form id="apply" action={applyPath} values={{ digest: digestOf(plan) }}>
           <Submit>Apply {plural(changes.length, 'change')}</Submit>
         </Form>
       )}

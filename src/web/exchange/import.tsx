@@ -49,7 +49,7 @@ function MappingForm({ path, columns, sheets }: { path: string; columns: ColumnR
   );
   return (
     <Section title="Mapping">
-      <form method="get" action={path} class="stack">
+      <form method="get" action={path} class="stack" data-previews>
         {distinct.length > 0 && (
           <Table
             rows={distinct}

@@ -68,7 +68,7 @@ async function membersPage({ workspace, query }: ProjectVisit) {
                 <ConfirmedButton
                   action={`${path}/${person.id}/remove`}
                   label="Remove"
-                  effect={`${person.name} can no longer open this project. Their tokens and apps for it are revoked for good.`}
+                  effect={`${person.name} will no longer be able to open this project. Their tokens and apps for it will be revoked for good.`}
                 >
                   Remove member
                 </ConfirmedButton>

@@ -33,7 +33,9 @@ function Document({ title, class: kind, children }: { title: string; class: stri
         ))}
         <script type="module" src={asset('app.js')} />
       </head>
-      <body class={kind}>{children}</body>
+      <body class={kind} data-posted={useVisit().refusal && useVisit().req.method === 'POST' ? '' : undefined}>
+        {children}
+      </body>
     </html>
   );
 }
