@@ -1,6 +1,6 @@
 // A grant is what a bearer token stands for: one person, one project, some scopes. It is an API token or a connected app.
 import { randomUUID } from 'node:crypto';
-import { and, desc, eq, exists, gt, inArray, isNull, type SQL, sql } from 'drizzle-orm';
+import { and, desc, eq, exists, gt, inArray, isNull, notExists, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { type Actor, audit } from '../audit/append.ts';
 import { Refusal } from '../common/errors.ts';
@@ -163,6 +163,17 @@ export async function revokeGrant(db: Database, actor: Actor, owner: Owner, id: 
     'not_found',
     'There is no token with that id, or it is revoked already. List the tokens to see their ids.',
   );
+}
+
+/** Ends a person's approvals of an app that it never took up, as when they went back and approved it again. */
+export function revokeUnclaimed(db: Database, person: Actor & { id: string }, clientId: string): Promise<number> {
+  const { referenceId } = oauthRefreshToken;
+  const tokens = db.orm
+    .select({ referenceId })
+    .from(oauthRefreshToken)
+    .where(eq(referenceId, sql`${grants.id}::text`));
+  const unclaimed = and(eq(grants.clientId, clientId), isNull(grants.lastUsedAt), notExists(tokens));
+  return revokeGrants(db, person, and(heldBy({ userId: person.id }), unclaimed));
 }
 
 export const revokeGrantsOf = (db: Database, actor: Actor, userId: string): Promise<number> =>

@@ -13,7 +13,8 @@ const KEPT_SECONDS = 24 * 3600;
 const PATIENCE_SECONDS = 60;
 const ASK_EVERY_MS = 100;
 
-const olderThan = (seconds: number) => lt(sentForms.createdAt, sql`now() - ${seconds} * interval '1 second'`);
+const secondsAgo = (seconds: number) => sql`now() - ${seconds} * interval '1 second'`;
+const olderThan = (seconds: number) => lt(sentForms.createdAt, secondsAgo(seconds));
 
 /** Does `work`, unless this very request was made before: then it gives that one's outcome. A refusal is not kept. */
 export async function once<Outcome extends object>(
@@ -33,17 +34,17 @@ export async function once<Outcome extends object>(
     if (first?.overdue) {
       throw new Refusal(
         'conflict',
-        'This form was sent before, and its outcome is not known: it is still being worked on, or the server stopped. See whether it took effect before you send it again.',
+        'This form was sent before, and its outcome is not known: it is still being worked on, or the server failed. See whether it took effect before you send it again.',
       );
     }
     await sleep(ASK_EVERY_MS);
   }
   // If either write below fails, the row stays without an outcome, and a repeat is told just that.
   const outcome = await work().catch(async (error: unknown) => {
-    await db.orm
-      .delete(sentForms)
-      .where(itsRow)
-      .catch(() => {});
+    // Only a refusal is known to have changed nothing. A lost connection may have followed the commit.
+    const overdue = { createdAt: secondsAgo(PATIENCE_SECONDS) };
+    const write = error instanceof Refusal ? db.orm.delete(sentForms) : db.orm.update(sentForms).set(overdue);
+    await write.where(itsRow).catch(() => {});
     throw error;
   });
   const sealed = await seal(request, outcome, KEPT_SECONDS);

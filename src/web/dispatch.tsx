@@ -74,16 +74,20 @@ async function answerPost(visit: Visit, route: Route): Promise<Reply> {
   requireSameOrigin(visit);
   visit.homeless = new Set(typedNames(visit.form));
   visit.person = await signedInPerson(visit);
-  let admitted = false;
+  let admission: Promise<void> | undefined;
+  function admitted() {
+    admission ??= admit(visit, route);
+    return admission;
+  }
   try {
     // A repeat is answered before access is checked, since the first may have ended this very session.
     return await actOnce(visit, async () => {
-      await admit(visit, route);
-      admitted = true;
+      await admitted();
       return (await route.handle(visit)) as Redirect;
     });
   } catch (error) {
-    if (!(error instanceof Refusal) || !route.again || !admitted || visit.res.headersSent) throw error;
+    if (!(error instanceof Refusal) || !route.again || visit.res.headersSent) throw error;
+    await admitted();
     visit.refusal = inFormsWords(error, visit.form);
     return route.again(visit);
   }

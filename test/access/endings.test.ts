@@ -64,6 +64,26 @@ describe('two-step verification', () => {
     }
   });
 
+  test('counts a wrong code once, however often its form is sent', async () => {
+    const person = await app.member('viewer');
+    const { nextCode } = await enrol(person);
+    const web = await pastThePassword(person);
+    const form = await web.open('/sign-in/code', /code$/);
+    for (let clicks = 0; clicks < 6; clicks++)
+      expect((await form({ code: '000000' })).words).toContain('That code is wrong');
+    await web.enter(nextCode());
+    expect(await signedIn(web)).toBe(true);
+  });
+
+  test('does not sign in another browser that sends the same form', async () => {
+    const person = await app.member('viewer');
+    const { nextCode } = await enrol(person);
+    const [web, other] = [await pastThePassword(person), app.browser()];
+    const values = { ...(await web.open('/sign-in/code', /code$/)).values, code: nextCode() };
+    for (const browser of [web, other]) await browser.post('/sign-in/code', values);
+    expect([await signedIn(web), await signedIn(other)]).toEqual([true, false]);
+  });
+
   test('keeps its key through a wrong code, and is not turned off by its own first form', async () => {
     const person = await app.member('viewer');
     const secret = await person.secretFrom('/account/two-step', { password: PASSWORD });
@@ -139,6 +159,17 @@ test('an app that can no longer renew its access is not listed as live', async (
   expect(await listed()).toContain('Within 15 minutes');
   await app.db.rows(sql`update grants set created_at = now() - interval '1 hour' where client_id = ${client.clientId}`);
   expect(await listed()).toContain('Disconnected');
+});
+
+test('an app that is allowed again before it took up the first approval is listed once', async () => {
+  const [person, client] = [await app.member('author'), await oauthClient(app.url)];
+  const listed = () =>
+    app.db.rows(sql`select id from grants where client_id = ${client.clientId} and revoked_at is null`);
+  await client.consent(person);
+  await client.connect(person);
+  expect(await listed()).toHaveLength(1);
+  await client.connect(person);
+  expect(await listed()).toHaveLength(2);
 });
 
 describe('consent', () => {

@@ -149,7 +149,7 @@ async function stored() {
   );
   const rowsOf = (name) =>
     app.db.rows(
-      sql`select (to_jsonb(t) - 'created_at' - 'wanted_until')::text as row from ${sql.identifier(name)} t order by 1`,
+      sql`select (to_jsonb(t) - 'created_at' - 'wanted_until' - 'last_used_at')::text as row from ${sql.identifier(name)} t order by 1`,
     );
   return Promise.all(TABLES.filter((name) => name !== 'rate_limits').map(rowsOf));
 }
@@ -174,8 +174,8 @@ test.each(Object.keys(FORMS))('%s is acted on once', async (path) => {
   const third = await send();
 
   expect(destinationOf(first), first.words).toBeTruthy();
-  for (const repeat of [second, third])
-    expect([destinationOf(repeat), cookiesOf(repeat)]).toEqual([destinationOf(first), cookiesOf(first)]);
+  expect([second, third].map(destinationOf)).toEqual([first, first].map(destinationOf));
+  expect(cookiesOf(second)).toEqual(cookiesOf(first));
   expect(await stored()).toEqual(afterTwo);
   // A file is not part of a form's id. It is stored by its content, so that it lands in one place however often it comes.
   expect(handle).toHaveBeenCalledTimes(/(imports|upload)$/.test(path.replace(/:upload$/, '')) ? 3 : 1);

@@ -1,4 +1,5 @@
-import { clip, isUuid } from '../../common/text.ts';
+import { Refusal } from '../../common/errors.ts';
+import { clip, isUuid, sha256 } from '../../common/text.ts';
 import { once } from '../../operations/sent-forms.ts';
 import { leaveCookie, leaveSealed } from '../cookies.ts';
 import type { Redirect } from '../route.ts';
@@ -16,24 +17,42 @@ async function leaveNews(visit: Visit, { notice, secret }: Redirect): Promise<vo
   if (secret) await leaveSealed(visit, 'secret', secret, NEXT_PAGE_SECONDS);
 }
 
+const isNews = (cookie: string) => /^tracegate\.(?:notice|secret|sent)=/.test(cookie);
+
+/** Tells one browser's sign-in, finished or not, from another's. */
+function signInOf({ req }: Visit): string {
+  const cookies = (req.headers.cookie ?? '').split('; ').filter((cookie) => cookie && !isNews(cookie));
+  return sha256(cookies.sort().join());
+}
+
+/** A wrong password or code counts towards a limit, so its refusal is kept like a success and a repeat counts no more. */
+function keptRefusal(error: unknown): { failure: string } {
+  if (error instanceof Refusal && error.code === 'sign_in_failed') return { failure: error.message };
+  throw error;
+}
+
 /**
  * Acts on a posted form, or answers a repeat as the first was answered. The cookies are part of that, since after a
  * double click the browser hears only the second answer.
  */
 export async function actOnce(visit: Visit, act: () => Promise<Redirect>): Promise<Redirect> {
   const { services, req, res, form, person } = visit;
-  async function outcome() {
+  async function acted(): Promise<Redirect> {
     const reply = await act();
     if (!res.headersSent) await leaveNews(visit, reply);
-    return { redirect: reply.redirect, cookies: [res.getHeader('Set-Cookie') ?? []].flat().map(String) };
+    return { redirect: reply.redirect };
   }
   const id = form.get(FORM_ID);
-  if (!isUuid(id)) return outcome();
+  if (!isUuid(id)) return acted();
   if (!person) await services.limits.signedOutForms.take(String(req.ip));
-  const { redirect, cookies } = await once(services.db, `${req.originalUrl} ${req.body}`, outcome);
-  if (res.headersSent) return { redirect };
-  res.setHeader('Set-Cookie', cookies);
+  const { reply, cookies, signIn } = await once(services.db, `${req.originalUrl} ${req.body}`, async () => ({
+    reply: await acted().catch(keptRefusal),
+    cookies: [res.getHeader('Set-Cookie') ?? []].flat().map(String),
+    signIn: signInOf(visit),
+  }));
+  if (!res.headersSent) res.setHeader('Set-Cookie', signIn === signInOf(visit) ? cookies : cookies.filter(isNews));
+  if ('failure' in reply) throw new Refusal('sign_in_failed', reply.failure);
   // The script reads this, to forget its copy of what was typed.
-  leaveCookie(visit, 'sent', id, NEXT_PAGE_SECONDS, false);
-  return { redirect };
+  if (!res.headersSent) leaveCookie(visit, 'sent', id, NEXT_PAGE_SECONDS, false);
+  return reply;
 }

@@ -3,7 +3,7 @@ import { Refusal } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
 import { grantBeingApproved } from '../../identity/auth.ts';
 import { CONSENT_PATH, isLoopback, OAUTH_ERROR_PATH } from '../../identity/endpoints.ts';
-import { clientName, createGrant } from '../../identity/grants.ts';
+import { clientName, createGrant, revokeUnclaimed } from '../../identity/grants.ts';
 import { membershipIn, membershipsOf } from '../../identity/members.ts';
 import { OFFLINE_ACCESS } from '../../identity/oauth-leniency.ts';
 import { roleAllows, SCOPES } from '../../identity/principal.ts';
@@ -117,6 +117,7 @@ async function decide(visit: PersonVisit) {
     answer({ accept: true, scope: [...scopes, OFFLINE_ACCESS].join(' ') }),
   );
   const grant = { userId: person.id, projectId, role, name: await clientName(db, clientId), scopes };
+  await revokeUnclaimed(db, person, clientId);
   await whileSignedIn(visit, () => createGrant(db, person, grant, { id, clientId }));
   return redirect(url);
 }
