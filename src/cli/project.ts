@@ -1,5 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { OPERATOR } from '../audit/append.ts';
+import { upgradeTemplates } from '../operations/upgrade.ts';
 import { createProject } from '../projects/configure.ts';
 import { defaultTemplate } from '../projects/default-template.ts';
 import { listProjects } from '../projects/repository.ts';
@@ -18,6 +19,8 @@ export const projectCreate: DatabaseCommand<{ key: string; name?: string; templa
   async run({ key, name, template: file }, { db, publicUrl }, terminal) {
     const template = file ? readTemplate(await buffer(terminal.input)) : defaultTemplate();
     await createProject(db, OPERATOR, { key, name, template });
+    // The file may be a copy of an earlier default.
+    await upgradeTemplates(db);
     terminal.print(`${publicUrl}/p/${key}`);
   },
 };

@@ -1,3 +1,4 @@
+import { idsStatingCover } from './cover.ts';
 import { type Gap, gapsOf, SUSPECT_RULE } from './gaps.ts';
 import type { Link } from './item.ts';
 import type { Plan } from './plan.ts';
@@ -17,7 +18,7 @@ function missingFrom(others: Gap[], gaps: Gap[]): Gap[] {
 
 /** What applying a plan would do to coverage. */
 export function consequencesOf(plan: Plan): Consequences {
-  const affected = new Set(plan.itemChanges.keys());
+  const affected = new Set([...plan.itemChanges.keys()].flatMap((id) => [id, ...idsStatingCover(plan, id)]));
   for (const { link } of plan.linkChanges.values()) affected.add(link.fromId).add(link.toId);
   const changes = [...affected].map((id) => {
     const existing = plan.graph.find(id);

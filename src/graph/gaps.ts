@@ -20,28 +20,29 @@ export interface Gap {
 }
 
 /** A choice is an answer whatever it reads, but free text may only stand in for one. */
-const unfilled = ({ project }: GraphView, item: Item, keys: string[]): Field[] =>
+const unfilled = ({ project }: GraphView, item: Item, keys: string[], fills = isAnswer): Field[] =>
   project.itemType(item.type).fields.filter(({ key, choices, scale }) => {
     const value = item.fields[key];
-    return keys.includes(key) && (!value || (!choices && !scale && !isAnswer(value)));
+    return keys.includes(key) && (!value || (!choices && !scale && !fills(value)));
   });
 
-function holds(view: GraphView, item: Item, condition: Condition): boolean {
+function holds(view: GraphView, item: Item, condition: Condition, fills = isAnswer): boolean {
   const anyOf = (links: readonly Link[], type: string) =>
     links.some((link) => link.type === type && counts(view, link));
   if ('incoming' in condition) return anyOf(view.linksTo(item.id), condition.incoming);
   if ('outgoing' in condition) return anyOf(view.linksFrom(item.id), condition.outgoing);
-  if ('filled' in condition) return unfilled(view, item, condition.filled).length === 0;
+  if ('filled' in condition) return unfilled(view, item, condition.filled, fills).length === 0;
   if ('covered' in condition)
     return coverFieldsOf(view, item).some((field) => field.key === condition.covered && isCovered(view, item, field));
-  if ('not' in condition) return !holds(view, item, condition.not);
-  if ('any' in condition) return condition.any.some((part) => holds(view, item, part));
-  if ('all' in condition) return condition.all.every((part) => holds(view, item, part));
+  if ('not' in condition) return !holds(view, item, condition.not, fills);
+  if ('any' in condition) return condition.any.some((part) => holds(view, item, part, fills));
+  if ('all' in condition) return condition.all.every((part) => holds(view, item, part, fills));
   return estimateOf(view.project.model.risk, item, condition.unacceptable)?.acceptable === false;
 }
 
-export const applies = (view: GraphView, item: Item, rule: Rule): boolean =>
-  rule.type === item.type && (!rule.when || holds(view, item, rule.when));
+/** Text that only stands in for an answer never switches a rule off, so `when` is read both ways. */
+export const applies = (view: GraphView, item: Item, { type, when }: Rule): boolean =>
+  type === item.type && (!when || holds(view, item, when) || holds(view, item, when, Boolean));
 
 function messageOf(view: GraphView, item: Item, { message, require }: Rule): string {
   if (!('filled' in require) || require.filled.length < 2) return message;
@@ -58,7 +59,7 @@ export function gapsOf(view: GraphView, item: Item): Gap[] {
     if (!applies(view, item, rule) || holds(view, item, rule.require)) continue;
     gaps.push({ item, rule: rule.id, message: messageOf(view, item, rule), actionSlug: project.runnable(rule.action) });
   }
-  const placeholder = placeholderIn(textsOf(item).join('\n'));
+  const placeholder = textsOf(item).map(placeholderIn).find(Boolean);
   if (placeholder) {
     const message = `Holds the placeholder ${quote(placeholder)}.`;
     gaps.push({ item, rule: PLACEHOLDER_RULE.id, message, actionSlug: project.runnable(fixes.placeholder) });

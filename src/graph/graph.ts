@@ -2,6 +2,7 @@ import { Refusal } from '../common/errors.ts';
 import { appended } from '../common/lists.ts';
 import { fold, listed, nearest, quote } from '../common/text.ts';
 import type { Project } from '../projects/project.ts';
+import { idsStatingCover } from './cover.ts';
 import { findLink, type GraphView, type Item, type Link, linksOf } from './item.ts';
 import { byNumber, compareNumbers, positionOf, Serials } from './number-order.ts';
 import { RelevanceIndex } from './relevance/index.ts';
@@ -66,7 +67,8 @@ export class Graph implements GraphView {
   #affectedBy({ items, links, removedLinks }: Delta): Set<string> {
     const archivedOrRestored = items.filter(({ id, archived }) => archived !== this.#nodes.get(id)?.item.archived);
     const touched = [...links, ...removedLinks, ...archivedOrRestored.flatMap(({ id }) => linksOf(this, id))];
-    return new Set([...items.map(({ id }) => id), ...touched.flatMap(({ fromId, toId }) => [fromId, toId])]);
+    const edited = items.flatMap(({ id }) => [id, ...idsStatingCover(this, id)]);
+    return new Set([...edited, ...touched.flatMap(({ fromId, toId }) => [fromId, toId])]);
   }
 
   #mendTallies(step: keyof Tally, ids: Set<string>): void {

@@ -37,8 +37,34 @@ export interface TraceRow {
 /** The first columns hold a row's root and its subject. */
 export const HEAD_COLUMNS = 2;
 
+/** Whether a link to or from an item of `type` would go towards meeting the condition. */
+function asksFor(project: Project, condition: Condition, type: string): boolean {
+  if ('incoming' in condition) return project.linkType(condition.incoming).from.includes(type);
+  if ('outgoing' in condition) return project.linkType(condition.outgoing).to.includes(type);
+  const parts = 'any' in condition ? condition.any : 'all' in condition ? condition.all : [];
+  return parts.some((part) => asksFor(project, part, type));
+}
+
+const canLink = ({ model }: Project, fromType: string, toType: string) =>
+  model.linkTypes.some(({ from, to }) => from.includes(fromType) && to.includes(toType));
+
+/** Whether a rule wants items of type `owner` to have dependents of `type`. */
+const wants = (project: Project, owner: string, type: string) =>
+  canLink(project, type, owner) &&
+  project.model.rules.some((rule) => rule.type === owner && asksFor(project, rule.require, type));
+
+/** The template's columns. One that other columns hang from comes second, so that each of its items has a row. */
+function columnTypes(project: Project): string[] {
+  const [root, ...later] = project.model.traceMatrix;
+  if (!root) return [];
+  const subject = later.find(
+    (type) => canLink(project, type, root) && later.some((other) => other !== type && wants(project, type, other)),
+  );
+  return subject ? [root, subject, ...later.filter((type) => type !== subject)] : [root, ...later];
+}
+
 export const matrixColumns = (project: Project): ItemType[] =>
-  project.model.traceMatrix.map((slug) => project.itemType(slug));
+  columnTypes(project).map((slug) => project.itemType(slug));
 
 const linksOfType = (graph: Graph, links: readonly Link[], end: 'fromId' | 'toId', type: string) =>
   links.filter((link) => graph.item(link[end]).type === type && counts(graph, link));
@@ -57,7 +83,7 @@ function subjectsUnder(graph: Graph, root: Item, type: string): Item[] {
 }
 
 function computeHeads(graph: Graph): RowHead[] {
-  const [rootType, subjectType] = graph.project.model.traceMatrix;
+  const [rootType, subjectType] = columnTypes(graph.project);
   const heads: RowHead[] = [];
   for (const root of rootType ? graph.inOrder(rootType) : []) {
     const subjects = subjectType ? subjectsUnder(graph, root, subjectType) : [];
@@ -73,20 +99,14 @@ function computeHeads(graph: Graph): RowHead[] {
 
 export const rowHeadsOf = (graph: Graph): RowHead[] => graph.derived(computeHeads);
 
-/** Whether a link to or from an item of `type` would go towards meeting the condition. */
-function asksFor(project: Project, condition: Condition, type: string): boolean {
-  if ('incoming' in condition) return project.linkType(condition.incoming).from.includes(type);
-  if ('outgoing' in condition) return project.linkType(condition.outgoing).to.includes(type);
-  const parts = 'any' in condition ? condition.any : 'all' in condition ? condition.all : [];
-  return parts.some((part) => asksFor(project, part, type));
-}
-
-/** The earlier column whose items a column's items link to: the subject's if it can be, or else the first that fits. */
-function ownerColumn({ model }: Project, column: number): number {
-  const types = model.traceMatrix;
-  const fits = (other: number) =>
-    model.linkTypes.some(({ from, to }) => from.includes(types[column] ?? '') && to.includes(types[other] ?? ''));
-  return [1, ...types.keys()].find((other) => other < column && fits(other)) ?? 1;
+/** The earlier column that a column hangs from: one with a rule that wants it, or else one that it can link to. */
+function ownerColumn(project: Project, types: string[], column: number): number {
+  const earlier = [1, ...types.keys()].filter((other) => other < column);
+  const first = (test: (owner: string, type: string) => boolean) =>
+    earlier.find((other) => test(types[other] ?? '', types[column] ?? ''));
+  return (
+    first((owner, type) => wants(project, owner, type)) ?? first((owner, type) => canLink(project, type, owner)) ?? 1
+  );
 }
 
 /** What the matrix says of one item. A root's is the same in each of its rows, so it is worked out once. */
@@ -141,7 +161,9 @@ const joined = (cells: TraceCell[]): TraceCell =>
 
 export function traceRows(graph: Graph, heads: RowHead[]): TraceRow[] {
   const { project } = graph;
-  const [rootType = '', subjectType, ...laterTypes] = project.model.traceMatrix;
+  const types = columnTypes(project);
+  const [rootType = '', subjectType, ...laterTypes] = types;
+  const ownerColumns = types.map((_type, column) => ownerColumn(project, types, column));
   let rootEntry: Entry | undefined;
 
   return heads.map(({ root, subject }) => {
@@ -156,7 +178,7 @@ export function traceRows(graph: Graph, heads: RowHead[]): TraceRow[] {
     if (subjectType)
       cells.push({ ...subjectCell(graph, { root, subject }), gaps: rootEntry?.gapsFor(subjectType) ?? [] });
     for (const type of laterTypes) {
-      const owners = cells[ownerColumn(project, cells.length)]?.traced ?? [];
+      const owners = cells[ownerColumns[cells.length] as number]?.traced ?? [];
       cells.push(joined(owners.map((owner) => entryOf(owner).cell(type))));
     }
     const shown = cells.flatMap(({ gaps }) => gaps);

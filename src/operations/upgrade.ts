@@ -7,7 +7,7 @@ import type { Graph } from '../graph/graph.ts';
 import { privateGraph } from '../graph/store.ts';
 import { reconfigure } from '../projects/configure.ts';
 import { DEFAULT_VERSION, defaultTemplate, descendsFrom } from '../projects/default-template.ts';
-import { lockProject, projectsBasedBefore, readBase, saveBase } from '../projects/repository.ts';
+import { lockProject, projectsBasedBefore, readBaseVersion, saveBaseVersion } from '../projects/repository.ts';
 import { changesBetween, mergeTemplates, overlap, type PartChange } from '../projects/template-merge.ts';
 import type { Template } from '../projects/template-schema.ts';
 import { fitted } from './template-fit.ts';
@@ -34,26 +34,28 @@ function corrected(graph: Graph, base: Template, latest: Template): Template {
 
   // Some correction rests on a part that the admins removed. Take those that fit, until no more do.
   const taken: PartChange[] = [];
-  for (let count = -1; count !== taken.length; ) {
-    count = taken.length;
-    for (const each of corrections)
-      if (!taken.includes(each) && !(withOnly([...taken, each]) instanceof Refusal)) taken.push(each);
-  }
+  const nextFitting = () =>
+    corrections.find((each) => !taken.includes(each) && !(withOnly([...taken, each]) instanceof Refusal));
+  for (let next = nextFitting(); next; next = nextFitting()) taken.push(next);
   return taken.length ? (withOnly(taken) as Template) : ours;
 }
 
 async function upgradeTemplate(db: Database, projectId: string): Promise<void> {
   await lockProject(db, projectId);
-  const { baseTemplate: base, baseVersion } = await readBase(db, projectId);
+  const baseVersion = await readBaseVersion(db, projectId);
   if (baseVersion >= DEFAULT_VERSION) return;
-  const [graph, latest] = [await privateGraph(db, projectId), defaultTemplate()];
+  const [graph, base, latest] = [await privateGraph(db, projectId), defaultTemplate(baseVersion), defaultTemplate()];
   if (descendsFrom(graph.project.template, base)) {
     await reconfigure(db, graph.project, TRACEGATE, { template: corrected(graph, base, latest), reason: REASON });
   }
-  await saveBase(db, projectId, { baseTemplate: latest, baseVersion: DEFAULT_VERSION });
+  await saveBaseVersion(db, projectId, DEFAULT_VERSION);
+}
+
+export async function upgradeTemplates(db: Database): Promise<void> {
+  for (const id of await projectsBasedBefore(db, DEFAULT_VERSION)) await db.queued(id, () => upgradeTemplate(db, id));
 }
 
 export async function upgrade(db: Database): Promise<void> {
   await migrate(db);
-  for (const id of await projectsBasedBefore(db, DEFAULT_VERSION)) await db.queued(id, () => upgradeTemplate(db, id));
+  await upgradeTemplates(db);
 }

@@ -4,7 +4,7 @@ import { type Actor, type AuditEvent, audit, canonicalJson } from '../audit/appe
 import { Refusal } from '../common/errors.ts';
 import { parse, slug, textUpTo } from '../common/validation.ts';
 import type { Database } from '../db/database.ts';
-import { DEFAULT_VERSION, defaultTemplate } from './default-template.ts';
+import { nearestVersion } from './default-template.ts';
 import type { Project } from './project.ts';
 import { advanceCounter, insertActionVersion, insertProject } from './repository.ts';
 import { refuseIdle } from './template.ts';
@@ -26,7 +26,7 @@ export function createProject(db: Database, actor: Actor, input: NewProject): Pr
   const { key, name } = parse(naming, { key: input.key, name: input.name || input.key });
   const { actions, ...model } = input.template;
   const context = input.context ?? contextSchema.parse({});
-  const base = { baseTemplate: defaultTemplate(), baseVersion: DEFAULT_VERSION };
+  const base = nearestVersion(input.template);
   const id = randomUUID();
   return db.transaction(async () => {
     if (!(await insertProject(db, { id, key, name, model, context, sample: input.sample ?? false }, base))) {

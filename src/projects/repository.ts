@@ -5,7 +5,7 @@ import { fold, listed, quote } from '../common/text.ts';
 import { type Database, prepared } from '../db/database.ts';
 import { actionVersions, projects } from '../db/schema/projects.ts';
 import { type Action, Project, type ProjectRecord } from './project.ts';
-import type { ActionDefinition, Template } from './template-schema.ts';
+import type { ActionDefinition } from './template-schema.ts';
 
 const byId = eq(projects.id, sql.placeholder('id'));
 const stamps = { counter: projects.counter, configStamp: projects.configStamp };
@@ -62,34 +62,28 @@ export async function projectByKey(db: Database, key: string) {
   );
 }
 
-/** The default template as a project last took it over. */
-export interface Base {
-  baseTemplate: Template;
-  baseVersion: number;
-}
-
+/** The projects that last took over an earlier version of the default template. */
 export async function projectsBasedBefore(db: Database, version: number): Promise<string[]> {
   const rows = await db.orm.select({ id: projects.id }).from(projects).where(lt(projects.baseVersion, version));
   return rows.map(({ id }) => id);
 }
 
-export async function readBase(db: Database, id: string): Promise<Base> {
-  const { baseTemplate, baseVersion } = projects;
-  return only(await db.orm.select({ baseTemplate, baseVersion }).from(projects).where(eq(projects.id, id))) as Base;
+export async function readBaseVersion(db: Database, id: string): Promise<number> {
+  return only(await db.orm.select({ version: projects.baseVersion }).from(projects).where(eq(projects.id, id))).version;
 }
 
-export async function saveBase(db: Database, id: string, base: Base): Promise<void> {
-  await db.orm.update(projects).set(base).where(eq(projects.id, id));
+export async function saveBaseVersion(db: Database, id: string, baseVersion: number): Promise<void> {
+  await db.orm.update(projects).set({ baseVersion }).where(eq(projects.id, id));
 }
 
 export async function insertProject(
   db: Database,
   record: Omit<ProjectRecord, 'configStamp'>,
-  base: Base,
+  baseVersion: number,
 ): Promise<boolean> {
   const inserted = await db.orm
     .insert(projects)
-    .values({ ...record, ...base })
+    .values({ ...record, baseVersion })
     .onConflictDoNothing()
     .returning({ id: projects.id });
   return inserted.length > 0;

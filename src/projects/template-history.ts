@@ -1,6 +1,7 @@
-import type { AuditEntry } from '../audit/append.ts';
+import { type AuditEntry, TRACEGATE } from '../audit/append.ts';
 import { listEntries } from '../audit/entries.ts';
 import type { Database } from '../db/database.ts';
+import { DEFAULT_VERSIONS, defaultTemplate } from './default-template.ts';
 import type { Project } from './project.ts';
 import { changesBetween, overlap, type PartChange } from './template-merge.ts';
 import type { ActionDefinition, Model, Template } from './template-schema.ts';
@@ -8,7 +9,8 @@ import type { ActionDefinition, Model, Template } from './template-schema.ts';
 /** One change to a project's template, and the template before it. */
 interface Step {
   by: string;
-  at: Date;
+  /** Missing for a correction to the default that is older than the project. */
+  at?: Date;
   changes: PartChange[];
   before: Template;
 }
@@ -36,22 +38,32 @@ async function stepsOf(db: Database, project: Project): Promise<Step[]> {
   return steps;
 }
 
+const correctionsToDefault = (): Step[] =>
+  DEFAULT_VERSIONS.slice(1).map((version) => {
+    const before = defaultTemplate(version);
+    return { by: TRACEGATE.name, changes: changesBetween(before, defaultTemplate(version + 1)), before };
+  });
+
 export interface Offered extends PartChange {
   /** The later change in the project that this one would replace. */
   undoes?: Pick<Step, 'by' | 'at'>;
 }
 
 /**
- * How a file differs from the project's template, and which differences would undo newer work. A file does not say
- * when it was downloaded, so it is taken to stem from the version that it is most like: the oldest, if several are.
+ * How a file differs from the project's template, and which differences would undo newer work: those that bring a
+ * part back to what it was, and any in a part that changed after the file was downloaded. A file does not say when that
+ * was, so it is taken to stem from the version that it is most like: the oldest, if several are.
  */
 export async function changesOffered(db: Database, project: Project, file: Template): Promise<Offered[]> {
-  const steps = await stepsOf(db, project);
+  const withDifferences = (step: Step) => ({ ...step, differences: changesBetween(step.before, file) });
+  const own = (await stepsOf(db, project)).map(withDifferences);
   const offered = changesBetween(project.template, file);
-  const distances = [offered.length, ...steps.map(({ before }) => changesBetween(before, file).length)];
-  const since = steps.slice(0, distances.lastIndexOf(Math.min(...distances)));
+  const distances = [offered.length, ...own.map(({ differences }) => differences.length)];
+  const since = own.slice(0, distances.lastIndexOf(Math.min(...distances)));
+  const steps = [...own, ...correctionsToDefault().map(withDifferences)];
   return offered.map((change) => {
-    const step = since.find(({ changes }) => changes.some((later) => overlap(later, change)));
+    const isIn = (changes: PartChange[]) => changes.some((other) => overlap(other, change));
+    const step = steps.find((each) => isIn(each.changes) && (since.includes(each) || !isIn(each.differences)));
     return { ...change, undoes: step && { by: step.by, at: step.at } };
   });
 }

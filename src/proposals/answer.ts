@@ -1,6 +1,6 @@
-import { JSONRepairError, jsonrepair } from 'jsonrepair';
 import { z } from 'zod';
 import { Refusal } from '../common/errors.ts';
+import { MOST_MENDED, mend } from './mend-json.ts';
 
 /** What a model hands back. Its descriptors are checked one by one later, so that a bad one costs only itself. */
 export interface Answer {
@@ -47,13 +47,20 @@ function placeOf(text: string, at: number): string {
   return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
-/** Mends what chat windows and models do to JSON, such as curly quotes, raw line breaks and trailing commas. */
-function mended(json: string): { value: unknown } | { brokenAt: number } {
+/** Where the built-in parser stops. */
+function faultIn(json: string): number {
   try {
-    return { value: parseJson(json) ?? JSON.parse(jsonrepair(json)) };
+    JSON.parse(json);
+    return 0;
   } catch (error) {
-    return { brokenAt: error instanceof JSONRepairError ? error.position : 0 };
+    return Number(/position (\d+)/.exec(String(error))?.[1] ?? 0);
   }
+}
+
+function parsed(json: string, mendable: boolean): ReturnType<typeof mend> {
+  const value = parseJson(json);
+  if (value !== undefined) return { value };
+  return mendable ? mend(json) : { brokenAt: faultIn(json) };
 }
 
 const STARTS = /\{\s*["“”']?(?:summary|descriptors|briefId|model)["“”']?\s*:|\[\s*\{\s*["“”']/g;
@@ -65,6 +72,7 @@ const unreadable = (cause: string) => new Refusal('model_malformed', `The answer
 export function readAnswer(reply: string): Answer {
   const found = new Map<string, Answer>();
   const starts = new RegExp(STARTS);
+  let mendable = MOST_MENDED;
   for (let tries = 0; tries < MOST_STARTS_TRIED; tries++) {
     const start = starts.exec(reply)?.index;
     if (start === undefined) break;
@@ -76,11 +84,13 @@ export function readAnswer(reply: string): Answer {
       );
     }
     starts.lastIndex = start + json.length;
-    const read = mended(json);
+    // Prose about the format may hold braces too, but no descriptor.
+    const isMeant = HOLDS_A_DESCRIPTOR.test(json);
+    mendable -= json.length;
+    const read = parsed(json, mendable >= 0 && (isMeant || json === reply.trim()));
     const { data } = answer.safeParse('value' in read ? read.value : undefined);
     if (data) found.set(JSON.stringify(data), { summary: data.summary ?? '', descriptors: data.descriptors });
-    // Prose about the format may hold braces too, but no descriptor.
-    else if (HOLDS_A_DESCRIPTOR.test(json)) {
+    else if (isMeant) {
       throw unreadable(
         `Its JSON is malformed at ${placeOf(reply, start + ('brokenAt' in read ? read.brokenAt : 0))}. Correct it there, or ask the model to send it again as valid JSON`,
       );

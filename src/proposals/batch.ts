@@ -8,7 +8,14 @@ export const STATUSES = ['pending', 'accepted', 'dismissed', 'superseded'] as co
 export type Status = (typeof STATUSES)[number];
 
 export interface Flag {
-  code: 'unsourced-value' | 'changed-value' | 'duplicate' | 'previously-dismissed' | 'wording' | 'unlinked';
+  code:
+    | 'unsourced-value'
+    | 'changed-value'
+    | 'dropped-text'
+    | 'duplicate'
+    | 'previously-dismissed'
+    | 'wording'
+    | 'unlinked';
   message: string;
   /** The stretches of the proposed text that the flag is about. */
   marks?: string[];

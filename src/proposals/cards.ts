@@ -6,7 +6,7 @@ import { isStopWord, stemOf, wordsOf } from '../graph/relevance/words.ts';
 import { isLink, referencesOf } from './descriptor.ts';
 import type { Screening } from './screening.ts';
 
-const stemsOf = (texts: string[]) =>
+export const stemsOf = (texts: string[]) =>
   new Set(
     wordsOf(texts.join('\n'), { pieces: false })
       .filter((word) => !isStopWord(word))
@@ -25,25 +25,46 @@ function droppedStems(before: Content, after: Content): string[] {
   return [...new Set(dropped)];
 }
 
+/** Tests whether some words hold enough of those that an edit drops to have taken them over. */
+export function droppedInto(before: Content, after: Content): (stems: Set<string>) => boolean {
+  const dropped = droppedStems(before, after);
+  const enough = telling(before, after, dropped);
+  return (stems) => dropped.filter((stem) => stems.has(stem)).length >= enough;
+}
+
+/** The words that an edit brings in. */
+export const addedStems = (before: Content, after: Content): string[] => droppedStems(after, before);
+
+/** One word tells only if it was cut, and not swapped for another. */
+const telling = (before: Content, after: Content, dropped: string[]) =>
+  dropped.length === 1 && addedStems(before, after).length === 0 ? 1 : 2;
+
+interface Cut {
+  edited: Item;
+  dropped: string[];
+  enough: number;
+}
+
 /** How many dropped words a new item must repeat to count as taking them over. */
-function telling(edited: Item, draft: Item, dropped: number, subject?: Item): number {
-  if (draft.type !== edited.type) return Math.max(3, dropped / 2);
+function neededOf(draft: Item, { edited, dropped, enough }: Cut, subject?: Item): number {
+  if (draft.type !== edited.type) return Math.max(3, dropped.length / 2);
   // An action that rewrites its subject and drafts more of its kind is splitting it, in whatever words.
-  return edited.id === subject?.id ? 0 : Math.min(2, dropped);
+  return edited.id === subject?.id ? 0 : enough;
 }
 
 /** For each new item of a plan that takes over content from an edited one, by id, that item's id. */
 export function splitsIn(plan: Plan, subject?: Item): Map<string, string> {
   const changes = [...plan.itemChanges.values()];
-  const edits = changes
-    .flatMap(({ before, after }) => (before ? { edited: before, dropped: droppedStems(before, after) } : []))
-    .filter(({ dropped }) => dropped.length > 0);
+  const edits = changes.flatMap(({ before, after }): Cut[] => {
+    const dropped = before ? droppedStems(before, after) : [];
+    return before && dropped.length > 0 ? [{ edited: before, dropped, enough: telling(before, after, dropped) }] : [];
+  });
   const splits = new Map<string, string>();
   for (const { after: draft } of edits.length ? changes.filter(({ before }) => !before) : []) {
     const stems = stemsOf(textsOf(draft));
     const [likeliest] = edits
-      .map(({ edited, dropped }) => ({ edited, dropped, shared: dropped.filter((stem) => stems.has(stem)).length }))
-      .filter(({ edited, dropped, shared }) => shared >= telling(edited, draft, dropped.length, subject))
+      .map((cut) => ({ ...cut, shared: cut.dropped.filter((stem) => stems.has(stem)).length }))
+      .filter((cut) => cut.shared >= neededOf(draft, cut, subject))
       .sort((a, b) => b.shared - a.shared);
     if (likeliest) splits.set(draft.id, likeliest.edited.id);
   }

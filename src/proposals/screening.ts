@@ -43,6 +43,8 @@ export interface Screening {
   staging: Staging;
   valid: Screened[];
   skipped: Note[];
+  /** The skipped descriptors, as they were written. */
+  unread: unknown[];
   /** The id of the edited item from which a new one takes over content, by the new one's id. */
   splits: Map<string, string>;
 }
@@ -51,7 +53,6 @@ export function screen(graph: Graph, raws: unknown[], commission?: Commission): 
   const staging = new Staging(graph);
   const valid: Screened[] = [];
   const skipped: Note[] = [];
-  let splits = new Map<string, string>();
   const skippedRefs = new Map<string, number>();
 
   function skip(index: number, { code, message }: Refusal): void {
@@ -60,7 +61,7 @@ export function screen(graph: Graph, raws: unknown[], commission?: Commission): 
     if (typeof ref === 'string' || typeof ref === 'number') skippedRefs.set(fold(String(ref)), index);
   }
 
-  function admit(index: number, given: Descriptor): Screened {
+  function admit(index: number, given: Descriptor, splits: Screening['splits']): Screened {
     for (const reference of referencesOf(given)) {
       const cause = skippedRefs.get(fold(reference));
       if (cause === undefined) continue;
@@ -86,18 +87,22 @@ export function screen(graph: Graph, raws: unknown[], commission?: Commission): 
     skip(index, descriptor);
     return [];
   });
-  function admitAll(entries: typeof read): void {
+  function admitAll(entries: typeof read, splits = new Map<string, string>()): void {
     for (const { index, descriptor } of inStagingOrder(entries)) {
-      const admitted = attempt(() => admit(index, descriptor));
+      const admitted = attempt(() => admit(index, descriptor, splits));
       if (admitted instanceof Refusal) skip(index, admitted);
       else valid.push(admitted);
     }
   }
   admitAll(read.filter(({ descriptor }) => !isLink(descriptor)));
-  splits = splitsIn(staging.plan, commission?.subject);
-  admitAll(read.filter(({ descriptor }) => isLink(descriptor)));
+  const splits = splitsIn(staging.plan, commission?.subject);
+  admitAll(
+    read.filter(({ descriptor }) => isLink(descriptor)),
+    splits,
+  );
   const byIndex = (a: { index: number }, b: { index: number }) => a.index - b.index;
-  return { staging, valid: valid.sort(byIndex), skipped: skipped.sort(byIndex), splits };
+  const unread = skipped.map(({ index }) => raws[index]);
+  return { staging, valid: valid.sort(byIndex), skipped: skipped.sort(byIndex), unread, splits };
 }
 
 const NO_CHANGE: Record<Descriptor['op'], string> = {

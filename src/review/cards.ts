@@ -8,6 +8,7 @@ import type { Workspace } from '../graph/workspace.ts';
 import { changedSince, neededBy, type Proposal } from '../proposals/batch.ts';
 import { isLink } from '../proposals/descriptor.ts';
 import { type Draft, draftOf } from './drafts.ts';
+import { leaningIn } from './leaning.ts';
 import { originsOf } from './meant.ts';
 import { stage } from './stage.ts';
 
@@ -20,6 +21,8 @@ export interface Card {
   pending: Proposal[];
   /** What accepting this card takes with it from other cards. */
   brings: Draft[];
+  /** Proposals on other cards that it was drafted to go with, and that are not accepted. */
+  leansOn: Proposal[];
   /** What has changed under all of those since they were proposed. */
   outdatedBy: { item: Item; changes: Difference[] }[];
   preview?: Consequences & { plan: Plan };
@@ -31,6 +34,7 @@ export async function cardsOf({ db, graph }: Workspace, proposals: Proposal[]): 
   const origins = await originsOf(db, graph, proposals);
   const draftsOf = (some: Proposal[]) => some.flatMap((proposal) => draftOf(graph, proposal, origins) ?? []);
   const isPending = ({ status }: Proposal) => status === 'pending';
+  const leansOn = leaningIn(proposals, draftsOf(proposals));
 
   function cardOf(lead: Proposal): Card {
     const others = proposals.filter((proposal) => proposal.card === lead.position && proposal !== lead);
@@ -46,6 +50,7 @@ export async function cardsOf({ db, graph }: Workspace, proposals: Proposal[]): 
       links: others.filter(({ descriptor }) => isLink(descriptor)),
       pending,
       brings: draftsOf(brought),
+      leansOn: pending.flatMap(leansOn).filter(({ status }) => status !== 'accepted'),
       outdatedBy: [...changed].map(([item, proposal]) => ({
         item,
         changes: differences(graph.project.itemType(item.type), origins.asSeen(item, proposal), item),
@@ -60,7 +65,7 @@ export async function cardsOf({ db, graph }: Workspace, proposals: Proposal[]): 
   return proposals.filter(({ position, card }) => position === card).map(cardOf);
 }
 
-/** The proposals that one click may accept: on cards that pass `test`, and that bring in nothing that doesn't. */
+/** The proposals that one click may accept: on cards that pass `test`, and that need nothing that doesn't. */
 export function acceptableTogether(cards: Card[], test: (card: Card) => boolean): Card[] {
   let chosen = cards.filter(
     (card) => card.pending.length > 0 && !card.obstacle && card.outdatedBy.length === 0 && test(card),
@@ -68,7 +73,9 @@ export function acceptableTogether(cards: Card[], test: (card: Card) => boolean)
   for (let size = -1; size !== chosen.length; ) {
     size = chosen.length;
     const taken = new Set(chosen.flatMap((card) => card.pending));
-    chosen = chosen.filter((card) => card.brings.every(({ proposal }) => taken.has(proposal)));
+    chosen = chosen.filter((card) =>
+      [...card.brings.map(({ proposal }) => proposal), ...card.leansOn].every((proposal) => taken.has(proposal)),
+    );
   }
   return chosen;
 }

@@ -2,7 +2,7 @@
 import { Refusal } from '../common/errors.ts';
 import { applyPlan } from '../graph/apply.ts';
 import type { Edit } from '../graph/content.ts';
-import { coverFieldsOf, isCovered, statementNaming } from '../graph/cover.ts';
+import { coverFieldsOf, isCovered } from '../graph/cover.ts';
 import type { Item } from '../graph/item.ts';
 import { Plan } from '../graph/plan.ts';
 import type { Workspace } from '../graph/workspace.ts';
@@ -61,17 +61,17 @@ export const stateCover = (
   workspace: Workspace,
   seen: Seen,
   key: string,
-  children: string[],
+  statement: string,
   reason: string,
 ): Promise<void> =>
   change(workspace, requireReason(reason), (plan) => {
     const item = unchanged(plan, seen);
     const field = coverFieldsOf(plan, item).find((each) => each.key === key);
-    plan.update(item.id, { fields: { [key]: statementNaming(children) } });
+    plan.update(item.id, { fields: { [key]: statement } });
     if (field && isCovered(plan, plan.item(item.id), field)) return;
     throw new Refusal(
       'conflict',
-      `Each of those items must be a current child of ${item.number}, with a link that is not suspect. Nothing was saved.`,
+      `Each of those items must be a current child of ${item.number}, with a link that is not suspect, and unchanged since this page was opened. Nothing was saved.`,
     );
   });
 

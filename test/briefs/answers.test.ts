@@ -12,6 +12,7 @@ test.each([
   ['in a code fence, with prose around it', `Here {is} my [answer]:\n\`\`\`json\n${json}\n\`\`\`\nLet me know {more}.`],
   ['after a remark on the format', `Here is the {"summary", "descriptors"} object: ${json}`],
   ['with a trailing comma', json.replace('"c"', '"c",').replace(/]\n}$/, '],\n}')],
+  ['after a sketch of the format', `It is {"summary": "...", "descriptors": [...]}, so: ${json}`],
   ['given twice', `${json}\nOnce more: ${json}`],
 ])('an answer is found %s', (_case, reply) => {
   expect(readAnswer(reply)).toEqual(answer);
@@ -40,6 +41,16 @@ test.each([
     '{"summary": "",\n"descriptors": [{"op": "a", : 1}]}',
     /malformed at line 2, column 29.*Correct it there/,
   ],
+  ['short of some descriptors', '{"descriptors": [{"op": "a"}, ... ]}', 'malformed at line 1, column 31'],
+  ['commented', '{"descriptors": [{"op": "a"} // and five more\n]}', 'malformed at line 1, column 30'],
+  ['missing a value', '{"descriptors": [{"op": "a", "fields": {"source": }}]}', 'malformed at line 1'],
+  ['wrongly escaped', '{"descriptors": [{"op": "a", "title": "flow \\le 5"}]}', 'malformed at line 1, column 45'],
+  [
+    'too long to mend',
+    `{"descriptors": [{"op": "a",},\n{"op": "${'x'.repeat(50_000)}"}]}`,
+    'malformed at line 1, column 29',
+  ],
+  ['a sketch of the format', 'It is {"summary": "...", "descriptors": [...]}.', 'no JSON object'],
   ['prose alone', 'I could not do it.', 'no JSON object'],
   ['two different answers', `${json} or {"summary": "", "descriptors": []}`, 'more than one'],
 ])('a reply that is %s is refused with the cause', (_case, reply, cause) => {

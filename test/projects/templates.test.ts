@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import YAML from 'yaml';
 import { canonicalJson } from '../../src/audit/append.ts';
 import { sha256 } from '../../src/common/text.ts';
-import { DEFAULT_VERSION, defaultTemplate } from '../../src/projects/default-template.ts';
+import { DEFAULT_VERSIONS, defaultTemplate } from '../../src/projects/default-template.ts';
 import { table } from '../support/trace.ts';
 import { startTracegate } from '../support/tracegate.ts';
 
@@ -17,7 +17,8 @@ const tighten = async (key) => (await root.open(`/p/${key}/settings`, /matrix$/)
 const duplicate = async (key) => (await root.open(`/p/${key}/new-action?from=analyze-risks`, /new-action/))();
 
 test('a change to the default template comes with a new version, so that it reaches stored projects', () => {
-  expect([DEFAULT_VERSION, sha256(canonicalJson(defaultTemplate())).slice(0, 12)]).toEqual([2, '42897170d8fd']);
+  const digests = DEFAULT_VERSIONS.map((version) => sha256(canonicalJson(defaultTemplate(version))).slice(0, 12));
+  expect(digests).toEqual(['42897170d8fd', '2abf5a81103b']);
 });
 
 test('an upload of an earlier download shows what it would undo, and applies only its own change', async () => {
@@ -40,6 +41,26 @@ test('an upload of an earlier download shows what it would undo, and applies onl
     15,
   ]);
   expect((await (await app.mcp(key)).call('get_project')).riskScales.confirmed).toBe(true);
+});
+
+test('the same file, edited and uploaded once more, still undoes nothing', async () => {
+  const key = await withRisk();
+  const file = await present(key);
+  await tighten(key);
+  for (const rules of [file.rules.slice(0, 2), file.rules.slice(2, 3)]) {
+    for (const rule of rules) rule.message += ' See the plan.';
+    await root.applyTemplate(key, YAML.stringify(file));
+  }
+  expect(await present(key)).toMatchObject({ rules: file.rules, risk: { acceptable: { serious: ['improbable'] } } });
+});
+
+test('a copy of an earlier default takes back no correction, whether it is uploaded or makes a project', async () => {
+  const earlier = YAML.stringify(defaultTemplate(1));
+  const key = await app.project();
+  await root.applyTemplate(key, earlier);
+  expect((await present(key)).rules).toEqual(defaultTemplate().rules);
+  await app.command('project create', { key: 'from-earlier', template: 'earlier.yaml' }, earlier);
+  expect((await present('from-earlier')).rules).toEqual(defaultTemplate().rules);
 });
 
 test('a part that both the file and the project have changed is not replaced unasked, but can be', async () => {

@@ -8,11 +8,12 @@ const root = await app.administrator();
 
 const BOTH = 'The pump shall stop, and shall sound an occlusion alarm within 10 s.';
 
-async function project() {
+async function project(...more) {
   const key = await app.project(
     table(
       { number: 'UN-1', type: 'user-need', title: 'Safety', description: `${'A long need. '.repeat(200)}The end.` },
       { number: 'DI-1', type: 'design-input', title: 'Occlusion', description: BOTH, source: 'A standard' },
+      ...more,
     ),
   );
   const mcp = await app.mcp(key);
@@ -62,6 +63,79 @@ describe('an edit and the new item that takes over its content', () => {
     expect(await mcp.statuses(batch)).toEqual(['pending', 'pending', 'accepted']);
     expect((await item('DI-1')).description).toContain('alarm');
   });
+});
+
+describe('"Accept all unflagged" leaves', () => {
+  const link = newLink('DI-1', 'derives-from', 'UN-1');
+  async function afterIt({ mcp }, batch) {
+    await root.formIn(await pageOf(batch), /Accept all unflagged/)();
+    return mcp.statuses(batch);
+  }
+  const cut = rewrite('DI-1', { description: 'The pump shall stop.' });
+
+  test('an edit whose other half was skipped', async () => {
+    const made = await project();
+    const half = newItem('a', 'design-input', 'The pump shall sound an occlusion alarm.', {
+      fields: { category: 'alarms' },
+    });
+    await made.edit({ description: 'The pump shall stop, and shall sound an occlusion alarm.' });
+    expect(await afterIt(made, await made.mcp.propose([cut, link, half]))).toEqual(['pending', 'accepted']);
+  });
+
+  test('an edit whose text moves to a flagged edit of another item', async () => {
+    const made = await project({
+      number: 'DI-2',
+      type: 'design-input',
+      title: 'Lamp',
+      description: 'A lamp shall light.',
+    });
+    await made.edit({ description: 'The pump shall stop, and shall sound an occlusion alarm.' });
+    const taker = rewrite('DI-2', {
+      description: 'A lamp shall light, and it shall sound an occlusion alarm quickly.',
+    });
+    const batch = await made.mcp.propose([cut, taker, link]);
+    expect(batch.flags.map(({ index }) => index)).not.toContain(0);
+    expect(await afterIt(made, batch)).toEqual(['pending', 'pending', 'accepted']);
+  });
+
+  test('the removal of a link that moves to a flagged draft', async () => {
+    const made = await project({ number: 'VE-1', type: 'verification-test', title: 'Block it', verifies: 'DI-1' });
+    const batch = await made.mcp.propose([
+      { ...newLink('VE-1', 'verifies', 'DI-1'), op: 'remove_link' },
+      newItem('a', 'design-input', 'It should be fast.'),
+      newLink('VE-1', 'verifies', 'a'),
+      link,
+    ]);
+    expect(await afterIt(made, batch)).toEqual(['pending', 'pending', 'pending', 'accepted']);
+  });
+
+  test('a residual estimate that counts on a flagged control, and says so once that is dismissed', async () => {
+    const made = await project({
+      number: 'RI-1',
+      type: 'risk',
+      title: 'Air',
+      severity: 'critical',
+      probability: 'probable',
+    });
+    const batch = await made.mcp.propose([
+      rewrite('RI-1', { fields: { residualSeverity: 'critical', residualProbability: 'improbable' } }),
+      newItem('a', 'risk-control', 'A sensor stops the pump at 77 ml of air.'),
+      newLink('a', 'mitigates', 'RI-1'),
+      link,
+    ]);
+    expect(await afterIt(made, batch)).toEqual(['pending', 'pending', 'pending', 'accepted']);
+    await root.dismiss(batch, 1);
+    expect((await pageOf(batch)).words).toContain('drafted to go with a proposal that is dismissed');
+  });
+});
+
+test('a word swapped in an edit does not tie it to new items that use the old word', async () => {
+  const { mcp } = await project();
+  const batch = await mcp.propose([
+    rewrite('DI-1', { description: BOTH.replace('pump', 'device') }),
+    newItem('a', 'design-input', 'The pump shall be blue.'),
+  ]);
+  expect((await pageOf(batch)).words).toContain('0 of 2 decided');
 });
 
 describe("confirming an outdated edit keeps a colleague's change", () => {

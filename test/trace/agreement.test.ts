@@ -60,13 +60,13 @@ async function stored({ links: drawn, risks, archived, covered, cells }) {
       number,
       type,
       title: 'Item',
-      coveredByChildren: stated.includes(number) ? named(number).join('\n') : '',
     })),
   );
   const key = await app.project(
     table(...items, ...risks.map((risk, n) => ({ number: `RI-${n}`, type: 'risk', title: 'Item', ...risk }))),
     linkTable(...all),
   );
+  for (const number of stated) await (await root.open(`/p/${key}/items/${number}`, /cover/))({ reason: 'All of it' });
   for (const number of archived)
     await root.submit(`/p/${key}/items/${number}/archive`, { revision: 1, archived: 'true' });
   const acceptable = (s, p) => cells[SEVERITIES.indexOf(s) * 5 + PROBABILITIES.indexOf(p)];

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import YAML from 'yaml';
 import { newItem, newLink, rewrite } from '../support/mcp.ts';
-import { gridsOnPage, matrixOnPage, reportsOf, rulesBroken, table } from '../support/trace.ts';
+import { allGaps, gridsOnPage, matrixOnPage, reportsOf, rulesBroken, table } from '../support/trace.ts';
 import { startTracegate } from '../support/tracegate.ts';
 
 const app = await startTracegate({}, { demo: false });
@@ -12,6 +12,11 @@ async function project(...items) {
   const mcp = await app.mcp(key);
   const edit = async (number, changes) => (await root.open(`/p/${key}/items/${number}/edit`, /edit$/))(changes);
   return { key, mcp, edit, broken: (number) => rulesBroken(mcp, number) };
+}
+async function changeTemplate(key, change) {
+  const template = YAML.parse((await root.get(`/p/${key}/settings/template`)).text);
+  change(template);
+  await root.applyTemplate(key, YAML.stringify(template));
 }
 const input = (number, more) => ({ number, type: 'design-input', ...more });
 
@@ -35,6 +40,37 @@ test('the matrix has a row for each input, and a cell shows only what is linked 
   expect((await matrixOnPage(root, key)).map((row) => row.slice(0, 4))).toEqual(expected);
   const { rows } = (await reportsOf(app, key))('Trace matrix');
   expect(rows.map(([a, need, b, text, ...rest]) => [a + need, b + text, rest[0], rest[1]])).toEqual(expected);
+});
+
+test.each([
+  [['design-input', 'design-output', 'verification-test'], /^DI-1.*VE-1/, /^DI-2.*DO-1.*No verification/],
+  [
+    ['user-need', 'validation-test', 'design-input', 'verification-test'],
+    /^UN-1.*DI-1.*VE-1/,
+    /^UN-1.*DI-2.*No verification/,
+  ],
+])('a matrix of %j shows each input with its own test', async (traceMatrix, ...expected) => {
+  const { key } = await project(
+    { number: 'UN-1', type: 'user-need' },
+    input('DI-1', { 'derives-from': 'UN-1' }),
+    input('DI-2', { 'derives-from': 'UN-1' }),
+    { number: 'DO-1', type: 'design-output', satisfies: 'DI-2' },
+    { number: 'VE-1', type: 'verification-test', verifies: 'DI-1' },
+    { number: 'VE-2', type: 'verification-test', verifies: 'DO-1' },
+  );
+  await changeTemplate(key, (template) => Object.assign(template, { traceMatrix }));
+  const rows = (await matrixOnPage(root, key)).map((row) => row.slice(0, traceMatrix.length).join(' '));
+  expect(rows).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+  expect(rows.join()).not.toContain('VE-2');
+});
+
+test('text that stands in for an answer does not switch a rule off', async () => {
+  const { key, broken } = await project(input('DI-1', { source: 'unknown' }));
+  const rule = { id: 'sourced', name: 'Sourced', type: 'design-input', message: 'It has no criteria.' };
+  await changeTemplate(key, ({ rules }) =>
+    rules.push({ ...rule, when: { filled: ['source'] }, require: { filled: ['acceptanceCriteria'] } }),
+  );
+  expect(await broken('DI-1')).toContain('sourced');
 });
 
 describe('a risk', () => {
@@ -91,16 +127,32 @@ describe('a risk', () => {
     'Under discussion',
     'Not yet assessed',
     'The benefit is clear. To be completed after the study.',
+    'To be\u00a0discussed  with the clinical lead',
+    'To be\ndiscussed',
+    '[insert rationale]',
+    'Tbd',
+  ];
+  const PUT_OFF = [
+    'n/a',
+    '-',
+    'Rationale to follow',
+    'Clinical lead to confirm',
+    'Not assessed',
+    'Discuss with Ann',
+    '- To be added',
   ];
   const ANSWERS = [
     'The volume to be added is small, and the benefit outweighs it.',
     'Pending alarms are shown first, so the benefit outweighs the risk.',
     'To be used only where no other therapy exists, which outweighs the risk.',
     'Under normal use the benefit outweighs it; see the clinical data.',
+    'It lists alarms that have not yet been resolved, and the volume still to be added, which is worth the risk.',
+    'Under normal input (see 4.2) the benefit is greater.',
+    'The benefit is greater in these states:\nPending\nRunning',
   ];
 
   test('keeps its gap until the rationale is one', async () => {
-    const texts = [...STAND_INS, 'n/a', '-', ...ANSWERS];
+    const texts = [...STAND_INS, ...PUT_OFF, ...ANSWERS];
     const { broken } = await project(
       ...texts.map((benefitRisk, n) => ({ number: `RI-${n}`, ...residual, benefitRisk })),
     );
@@ -140,10 +192,23 @@ describe('an input with children', () => {
     ['a child is archived', ({ key }) => root.submit(`/p/${key}/items/B/archive`, { revision: 1, archived: 'true' })],
     ['a child is unlinked', async ({ key }) => (await root.open(`/p/${key}/items/B`, /remove$/))()],
     ['it says something else', ({ edit }) => edit('P', { description: 'It shall do more.' })],
+    ['a child says something else', ({ edit }) => edit('B', { description: 'It shall be blue.' })],
+    [
+      'it says more, though its links are cleared',
+      async ({ key, edit }) => {
+        await edit('P', { description: 'It shall do more.' });
+        for (const child of ['A', 'B'])
+          await (await root.open(`/p/${key}/items/${child}`, /clear/))({ reason: 'Still a part' });
+      },
+    ],
   ])('has them again when %s', async (_case, change) => {
     const made = await family();
     await state(made.key);
+    expect((await allGaps(made.mcp)).map(({ item }) => item)).not.toContain('P');
     await change(made);
+    expect((await allGaps(made.mcp)).filter(({ item }) => item === 'P').map(({ rule }) => rule)).toEqual(
+      expect.arrayContaining(OWN),
+    );
     expect(await made.broken('P')).toEqual(expect.arrayContaining(OWN));
     expect((await root.get(`/p/${made.key}/items/P`)).words).toContain('does not hold');
   });
@@ -180,9 +245,9 @@ test.each([
     verifies: 'DI-1',
   });
   const suspect = async () => (await mcp.call('get_item', { item: 'VE-1' })).links[0].suspect;
-  const template = YAML.parse((await root.get(`/p/${key}/settings/template`)).text);
-  template.itemTypes[1].fields.find((field) => field.key === 'source').makesSuspect = true;
-  await root.applyTemplate(key, YAML.stringify(template));
+  await changeTemplate(key, ({ itemTypes }) => {
+    itemTypes[1].fields.find((field) => field.key === 'source').makesSuspect = true;
+  });
   expect(await suspect()).toBe(false);
   for (const value of values) await edit('DI-1', { 'field.source': value });
   expect(await suspect()).toBe(true);

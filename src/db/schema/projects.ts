@@ -8,8 +8,7 @@ export const projects = pgTable('projects', {
   sample: boolean().notNull(),
   model: jsonb().notNull(),
   context: jsonb().notNull(),
-  /** The default template as this project last took it over, which tells its admins' changes from the default's. */
-  baseTemplate: jsonb().notNull(),
+  /** The version of the default template that it last took over, which tells its admins' changes from the default's. */
   baseVersion: integer().notNull(),
   /** Advances with every change to the graph or the configuration; rows carry the value they were written at. */
   counter: integer().notNull().default(1),

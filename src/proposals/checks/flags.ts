@@ -1,6 +1,9 @@
 // Flags never block. They tell the model what to fix and the reviewer where to look.
+import { clip } from '../../common/text.ts';
+import { type Item, MAX_ITEM_LENGTH } from '../../graph/item.ts';
 import { wordingFindings } from '../../graph/wording.ts';
 import type { Flag } from '../batch.ts';
+import { droppedInto, stemsOf } from '../cards.ts';
 import { isLink } from '../descriptor.ts';
 import type { Precedent } from '../precedents.ts';
 import type { Commission, Screening } from '../screening.ts';
@@ -33,16 +36,31 @@ function tracedItems({ staging, splits }: Screening, commission?: Commission): S
   return traced;
 }
 
+/** An edit that is half of a split, where the other half was skipped, would lose text. */
+function lostTextCheck({ staging, unread }: Screening, commission?: Commission): (item: Item) => Flag[] {
+  const drafts = unread.filter((raw) => typeof raw === 'object' && raw !== null && !('linkType' in raw));
+  const stems = stemsOf([clip(JSON.stringify(drafts), MAX_ITEM_LENGTH)]);
+  const message = 'It drops text that a skipped descriptor may have been meant to take over.';
+  return (item) => {
+    const before = drafts.length > 0 && staging.graph.find(item.id);
+    if (!before) return [];
+    // A split may be reworded altogether.
+    const splitting = commission?.subject.id === item.id && commission.action.proposes.items.includes(item.type);
+    return splitting || droppedInto(before, item)(stems) ? [{ code: 'dropped-text', message }] : [];
+  };
+}
+
 /** The flags of each valid descriptor, in order. */
 export function flagsOf(screening: Screening, precedents: Precedent[], commission?: Commission): Flag[][] {
   const { staging, valid } = screening;
   const checkValues = valueCheck(staging, commission);
   const checkRepeats = repeatCheck(staging, precedents);
+  const checkLostText = lostTextCheck(screening, commission);
   const traced = tracedItems(screening, commission);
 
   return valid.map(({ index, descriptor, item }) => {
     if (isLink(descriptor) || !item) return checkRepeats(descriptor, index);
-    const flags = [...checkValues(descriptor, item), ...checkRepeats(descriptor, index)];
+    const flags = [...checkValues(descriptor, item), ...checkRepeats(descriptor, index), ...checkLostText(item)];
     const rewrites = descriptor.description !== undefined || (descriptor.title !== undefined && !item.description);
     if (rewrites) {
       for (const { message } of wordingFindings(staging.graph.project, item)) flags.push({ code: 'wording', message });

@@ -60,7 +60,8 @@ function Effects({ card: { preview } }: { card: Card }) {
 }
 
 function Body(props: CardProps) {
-  const { lead, drafts, links, brings, outdatedBy, obstacle } = props.card;
+  const { lead, drafts, links, brings, outdatedBy, obstacle, leansOn } = props.card;
+  const lostSupport = leansOn.find(({ status }) => status === 'dismissed');
   const [first, ...parts] = drafts;
   return (
     <>
@@ -74,6 +75,12 @@ function Body(props: CardProps) {
         </Callout>
       ))}
       {obstacle && <Callout tone="bad">This cannot be accepted as it stands. {obstacle}</Callout>}
+      {lostSupport && (
+        <Callout tone="warn">
+          It was drafted to go with <a href={`#p${lostSupport.card}`}>a proposal that is dismissed</a>. Check that it
+          holds without that.
+        </Callout>
+      )}
       {first && <DraftBody draft={first} />}
       {isLink(lead.descriptor) && (
         <>
@@ -116,13 +123,14 @@ export function ProposalCard(props: CardProps) {
   const { card, path } = props;
   const { lead, drafts, links, pending, outdatedBy, obstacle } = card;
   const { position, status } = lead;
+  const lost = card.leansOn.filter((each) => each.status === 'dismissed').map((each) => `p${each.position}`);
   const attributes = {
     id: `p${position}`,
     tabIndex: -1,
     'aria-labelledby': `p${position}-title`,
     // What the script compares, to tell whether a card has changed and how.
     'data-statuses': [lead, ...links, ...card.brings.map(({ proposal }) => proposal)].map((each) => each.status).join(),
-    'data-footing': [...outdatedBy.map(({ item }) => item.revision), obstacle].join(),
+    'data-footing': [...outdatedBy.map(({ item }) => item.revision), obstacle, ...lost].join(),
   };
   const head = (
     <>

@@ -13,6 +13,7 @@ const FLAG_NAMES: Record<Flag['code'], string> = {
   duplicate: 'Duplicate',
   'previously-dismissed': 'Dismissed before',
   wording: 'Wording',
+  'dropped-text': 'Drops text',
   unlinked: 'Not linked',
 };
 

@@ -1,4 +1,4 @@
-import { childrenOf, coverFieldsOf, isCovered } from '../../graph/cover.ts';
+import { childrenOf, coverFieldsOf, isCovered, statementAbout } from '../../graph/cover.ts';
 import type { Item } from '../../graph/item.ts';
 import { can } from '../../identity/principal.ts';
 import { stateCover } from '../../review/edit.ts';
@@ -23,7 +23,8 @@ export function CoverStatements({ item }: { item: Item }) {
       <>
         {item.fields[field.key] && (
           <Callout tone="warn">
-            “{field.label}” does not hold: an item that it names is no longer a child, or has a suspect link.
+            “{field.label}” does not hold: since it was recorded, this item or one that it names has changed, or is no
+            longer soundly linked.
           </Callout>
         )}
         {children.length > 0 && can(principal, 'decide') && (
@@ -31,7 +32,7 @@ export function CoverStatements({ item }: { item: Item }) {
             summary="Its children cover it wholly"
             action={itemPath(workspace, item, `/cover/${field.key}`)}
             class="stack panel"
-            values={{ revision: item.revision, child: children.map(({ number }) => number) }}
+            values={{ revision: item.revision, statement: statementAbout(graph, item, children) }}
           >
             <p>Say this only if meeting all of these meets every part of {item.number}:</p>
             <ul>
@@ -52,5 +53,5 @@ export function CoverStatements({ item }: { item: Item }) {
 
 export function postCover({ workspace, form, param }: ProjectVisit): Promise<void> {
   const seen = { item: param('item'), revision: Number(form.get('revision')) };
-  return stateCover(workspace, seen, param('field'), form.all('child'), form.get('reason'));
+  return stateCover(workspace, seen, param('field'), form.get('statement'), form.get('reason'));
 }

@@ -83,7 +83,7 @@ function Part({ change, ticked }: { change: Offered; ticked: boolean }) {
         )}
         {undoes && (
           <Tag tone="warn">
-            Would undo a change by {undoes.by}, <Time at={undoes.at} />
+            Would undo a change by {undoes.by} {undoes.at && <Time at={undoes.at} />}
           </Tag>
         )}
       </div>
