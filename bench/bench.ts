@@ -20,6 +20,7 @@ const { values: options } = parseArgs({
 });
 const wanted = (part) => !options.only || options.only.split(',').includes(part);
 const SIZES = [10_000, 100_000];
+const MANY_TOKENS = 500;
 const ratio = (a, b) => `${(a / b).toFixed(1)}×`;
 
 const scratch = mkdtempSync(join(tmpdir(), 'tracegate-bench-'));
@@ -43,21 +44,27 @@ async function load(env, key, content) {
   return { key, cost, headers: { authorization: `Bearer ${token}` } };
 }
 
-async function calls({ site, projects, small, pattern }) {
+async function calls({ site, root, projects, small, pattern }) {
   const everything = keep(await startEverything(join(scratch, 'everything')));
   const ours = { url: site.url, headers: projects[0].headers };
   const both = (server) => [false, true].map((modern) => callOf(server, 'list_ai_actions', {}, modern));
-  const [old, modern, theirOld, theirModern, echo] = await rates([
+  const tokens = [];
+  while (tokens.length < MANY_TOKENS) {
+    const token = { name: 'Load', project: projects[0].key, scopes: 'read', expires: '1d' };
+    tokens.push(await root.secretFrom('/account/tokens', token));
+  }
+  const [old, modern, manyOld, manyModern, theirOld, theirModern, echo] = await rates([
     ...both(ours),
+    ...both(ours).map((call) => ({ ...call, tokens })),
     ...both(pattern),
     callOf(everything, 'echo', { message: 'hi' }),
   ]);
   table(
     'Calls a second',
-    ['Protocol', 'Tracegate', 'SDK pattern', 'Ratio', 'Reference echo'],
+    ['Protocol', 'One token', `${MANY_TOKENS} tokens`, 'SDK pattern', 'Ratio, many tokens', 'Reference echo'],
     [
-      ['2025-11-25', old, theirOld, ratio(old, theirOld), echo],
-      ['2026-07-28', modern, theirModern, ratio(modern, theirModern), ''],
+      ['2025-11-25', old, manyOld, theirOld, ratio(manyOld, theirOld), echo],
+      ['2026-07-28', modern, manyModern, theirModern, ratio(manyModern, theirModern), ''],
     ],
   );
   const briefs = ['brief: derive-design-input', 'brief: analyze-risks'];
@@ -219,7 +226,7 @@ async function benchmark(kind, pattern) {
     [first.map(({ ms }) => ms)],
   );
 
-  const context = { env, site, projects, small, large, pattern };
+  const context = { env, site, root, projects, small, large, pattern };
   for (const part of [calls, sizes, runs]) if (wanted(part.name)) await part(context);
   table('Memory with both projects loaded, after all that', ['MB'], [[residentMb(server.child.pid)]]);
   if (wanted('extremes')) await extremes(context);

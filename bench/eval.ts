@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import Papa from 'papaparse';
 import { connect } from '../test/support/mcp.ts';
 import { mustRun, serveProcess } from '../test/support/processes.ts';
+import { bm25 } from './bm25.ts';
 
 const FOLDS = 5;
 const folder = process.argv[2] ?? '../shared/data/trace';
@@ -54,9 +55,13 @@ try {
   for (const { name } of sets) {
     const items = join(folder, name, 'items.csv');
     const gold = table(join(folder, name, 'links.csv'));
-    const needs = table(items)
-      .filter(({ type }) => type === 'user-need')
-      .map(({ number }) => number);
+    const ofType = (type) => table(items).filter((item) => item.type === type);
+    const needs = ofType('user-need').map(({ number }) => number);
+    const ranking = bm25(ofType('design-input'));
+    const baseline = score(
+      ofType('user-need').map((need) => [need.number, ranking(need)]),
+      gold,
+    );
     const cold = score(await rank(items, [], needs), gold);
     const folds = [];
     for (let fold = 0; fold < FOLDS; fold++) {
@@ -70,10 +75,10 @@ try {
       );
     }
     const warm = score(folds, gold);
-    rows.push([name, cold.recall, warm.recall, cold.f1, warm.f1]);
+    rows.push([name, baseline.recall, cold.recall, warm.recall, baseline.f1, cold.f1, warm.f1]);
   }
-  rows.push(['mean', ...[1, 2, 3, 4].map((column) => mean(rows.map((row) => row[column])))]);
-  console.log('| Set | Recall@20 cold | Recall@20 warm | F1 at 4 cold | F1 at 4 warm |\n|---|---|---|---|---|');
+  rows.push(['mean', ...[1, 2, 3, 4, 5, 6].map((column) => mean(rows.map((row) => row[column])))]);
+  console.log('| Set | Recall@20: BM25 | Cold | Warm | F1 at 4: BM25 | Cold | Warm |\n|---|---|---|---|---|---|---|');
   for (const [name, ...figures] of rows)
     console.log(`| ${name} | ${figures.map((figure) => figure.toFixed(3)).join(' | ')} |`);
 } finally {

@@ -57,14 +57,19 @@ export async function interleaved(steps, rounds) {
   return times.map(median);
 }
 
-/** Calls a second over ten connections: the median of three turns each, after one to warm up. */
+/** Calls a second over ten connections: the median of three turns each, after one to warm up. A call may list tokens to use in turn. */
 export async function rates(calls) {
   const results = calls.map(() => []);
   let id = 1;
   for (let round = -1; round < 3; round++) {
-    for (const [index, call] of calls.entries()) {
-      // A server with sessions needs each request's id to differ.
-      const requests = [{ setupRequest: (sent) => ({ ...sent, body: call.body.replace('"id":1', `"id":${++id}`) }) }];
+    for (const [index, { tokens, ...call }] of calls.entries()) {
+      const setupRequest = (sent) => ({
+        ...sent,
+        // A server with sessions needs each request's id to differ.
+        body: call.body.replace('"id":1', `"id":${++id}`),
+        headers: { ...sent.headers, ...(tokens && { authorization: `Bearer ${tokens[id % tokens.length]}` }) },
+      });
+      const requests = [{ setupRequest }];
       const run = await autocannon({ ...call, requests, connections: 10, duration: 2, verifyBody: succeeded });
       if (run.errors + run.non2xx + run.mismatches > 0) throw new Error(`${call.url} failed under load`);
       if (round >= 0) results[index].push(run.requests.total / run.duration);

@@ -63,6 +63,7 @@ export function operationsOn(site, { key, size, headers }) {
       'page: item': () => page(`/items/${input()}`),
       'page: coverage': () => page('/trace'),
       'page: trace matrix': () => page('/trace/matrix?page=3'),
+      'page: trace matrix after a change': () => accept().then(() => page('/trace/matrix?page=3')),
       'page: risk matrix': () => page('/trace/risks'),
       'page: action': () => page('/actions/derive-design-input'),
       'page: audit': () => page('/audit?page=3'),

@@ -1,5 +1,5 @@
 // The SDK's documented stateless pattern, holding Tracegate's tools and doing no work: a new McpServer for each
-// request, with its zod schemas built in the factory. There is no authentication and no database.
+// request, with the zod schemas built once. There is no authentication and no database.
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import express from 'express';
@@ -23,17 +23,18 @@ function source({ type, enum: choices, anyOf, items, properties, required = [], 
   return description ? `${base}.describe(${JSON.stringify(description)})` : base;
 }
 
+const built = (schema) => new Function('z', `return ${source(schema)}`)(z);
+
 const tools = TOOLS.map(({ listing: { name, inputSchema, outputSchema, ...rest } }) => ({
   name,
-  rest,
-  schemas: new Function('z', `return { inputSchema: ${source(inputSchema)}, outputSchema: ${source(outputSchema)} }`),
+  config: { ...rest, inputSchema: built(inputSchema), outputSchema: built(outputSchema) },
 }));
 
 const empty = { actions: [], serverModel: false, total: 0 };
 const handler = createMcpHandler(() => {
   const server = new McpServer({ name: 'pattern', version: '1' });
-  for (const { name, rest, schemas } of tools) {
-    server.registerTool(name, { ...rest, ...schemas(z) }, () => ({
+  for (const { name, config } of tools) {
+    server.registerTool(name, config, () => ({
       content: [{ type: 'text', text: '{}' }],
       structuredContent: empty,
     }));
