@@ -36,11 +36,9 @@ function checkHost({ publicUrl }: Services): RequestHandler {
   const allowed = [new URL(publicUrl).hostname, ...localhostAllowedHostnames()];
   return (req, res, next) => {
     if (validateHostHeader(req.headers.host, allowed).ok) return next();
-    sendRpcError(
-      res,
-      403,
-      `Invalid Host header: this server's PUBLIC_URL is ${publicUrl}. Use that address, or correct PUBLIC_URL or the proxy's Host header.`,
-    );
+    const message = `Invalid Host header: this server's PUBLIC_URL is ${publicUrl}. Use that address, or correct PUBLIC_URL or the proxy's Host header.`;
+    if (doorOf(req.path) === 'mcp') sendRpcError(res, 403, message);
+    else res.status(403).type('text').send(message);
   };
 }
 

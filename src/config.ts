@@ -59,6 +59,7 @@ const variables = z
     TRACEGATE_RUN_RATE_LIMIT: whole(1, 2e9).optional(),
     TRACEGATE_TRUST_PROXY: proxies.default(0),
     TRACEGATE_ALLOWED_ORIGINS: list.pipe(z.array(origin)).default([]),
+    TRACEGATE_CLIENT_DOCUMENTS: z.stringbool('must be true or false').default(false),
     TRACEGATE_METRICS_TOKEN: z.string().min(16, 'must have at least 16 characters').optional(),
     TRACEGATE_LOG_LEVEL: z.enum(['silent', 'error', 'warn', 'info']).default('info'),
     TRACEGATE_OIDC_ISSUER: secureUrl.optional(),
@@ -100,6 +101,7 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env): Sett
     },
     trustProxy: env.TRACEGATE_TRUST_PROXY,
     allowedOrigins: env.TRACEGATE_ALLOWED_ORIGINS,
+    clientDocuments: env.TRACEGATE_CLIENT_DOCUMENTS,
     metricsToken: env.TRACEGATE_METRICS_TOKEN,
     logLevel: env.TRACEGATE_LOG_LEVEL,
     oidc:

@@ -6,7 +6,7 @@ import { requirePermission } from '../identity/principal.ts';
 import type { Action } from '../projects/project.ts';
 import { type BriefRecord, saveBrief } from '../proposals/brief-records.ts';
 import { precedentsForBrief } from '../proposals/precedents.ts';
-import { type Composed, compose } from './compose.ts';
+import { type Composed, compose, type Delivery } from './compose.ts';
 import { changeLines } from './history-text.ts';
 
 export interface Job {
@@ -25,7 +25,11 @@ export function jobFor({ graph }: Workspace, slug: string, item: string): Job {
 }
 
 /** The brief as a model would get it now, without keeping it. */
-export async function draftBrief({ db, graph, principal }: Workspace, { action, subject }: Job): Promise<Brief> {
+export async function draftBrief(
+  { db, graph, principal }: Workspace,
+  { action, subject }: Job,
+  delivery: Delivery = {},
+): Promise<Brief> {
   const { projectId } = principal;
   const precedents = await precedentsForBrief(db, projectId, action.slug, subject.id);
   const current = graph.item(subject.id);
@@ -39,13 +43,13 @@ export async function draftBrief({ db, graph, principal }: Workspace, { action, 
     actionVersion: action.version,
     itemId: subject.id,
   };
-  return { ...about, ...compose({ id, graph, action, subject: current, precedents, changes }) };
+  return { ...about, ...compose({ id, graph, action, subject: current, precedents, changes }, delivery) };
 }
 
 /** A brief, kept so that its answer can be checked against exactly what the model saw. */
-export async function issueBrief(workspace: Workspace, job: Job): Promise<Brief> {
+export async function issueBrief(workspace: Workspace, job: Job, delivery?: Delivery): Promise<Brief> {
   requirePermission(workspace.principal, 'generate');
-  const brief = await draftBrief(workspace, job);
+  const brief = await draftBrief(workspace, job, delivery);
   await saveBrief(workspace.db, brief);
   return brief;
 }

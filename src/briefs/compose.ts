@@ -1,4 +1,5 @@
 // Puts a brief together. Sections take their share of the token budget in order of importance, not of reading.
+import { MAX_RESULT_LENGTH } from '../common/paging.ts';
 import { BYTES_PER_TOKEN, byteSize, plural } from '../common/text.ts';
 import type { Graph } from '../graph/graph.ts';
 import { type Item, textsOf } from '../graph/item.ts';
@@ -11,7 +12,8 @@ import { fullText, within } from './item-text.ts';
 import { Budget, type Entry } from './layout.ts';
 import { neighboursOf } from './neighbours.ts';
 import { contextText, glossaryFor, scalesText } from './project-text.ts';
-import { DATA_PREFACE, fenceTag, handBack, taskText, writableTypes } from './task-text.ts';
+import { DATA_PREFACE, fenceTag, handBack, REPLY_ONLY, taskText } from './task-text.ts';
+import { writableTypes } from './writable.ts';
 
 export interface Material {
   id: string;
@@ -20,6 +22,14 @@ export interface Material {
   subject: Item;
   precedents: Precedent[];
   changes: string[];
+}
+
+/** How a brief reaches its model. */
+export interface Delivery {
+  /** Whether the server sends it, with a schema that the answer must fit. */
+  enforced?: boolean;
+  /** A lower limit than the usual, for a client that cuts results sooner. */
+  maxCharacters?: number;
 }
 
 export interface Composed extends Pick<BriefRecord, 'text' | 'shown' | 'shortened' | 'sourceStart' | 'sourceEnd'> {
@@ -41,14 +51,45 @@ function byId<T>(entries: [id: string, value: T][]): Record<string, T> {
   return record;
 }
 
-export function compose({ id, graph, action, subject, precedents, changes }: Material): Composed {
+/** What a tool's result holds beside a brief and its two lists: its id, its slug, its subject's number and the keys. */
+const ENVELOPE_LENGTH = 500;
+/** What escaping in JSON and the list of candidates usually add to a brief. */
+const USUAL_GROWTH = 1.12;
+/** With less room for data than this, a brief could not show its subject. */
+const LEAST_DATA_BYTES = 3000;
+
+/** A brief within the action's budget, and short enough to reach a model whole as a tool's result. */
+export function compose(
+  material: Material,
+  { enforced = false, maxCharacters = MAX_RESULT_LENGTH }: Delivery,
+): Composed {
+  const { id, graph, action } = material;
+  const task = taskText(graph.project, action, enforced);
+  const frame = {
+    task,
+    opening: `${task}${DATA_PREFACE}\n\n<${fenceTag(id)}>\n\n`,
+    closing: `</${fenceTag(id)}>\n\n`,
+    ending: enforced ? REPLY_ONLY : handBack(id),
+  };
+  const limit = Math.min(maxCharacters, MAX_RESULT_LENGTH) - ENVELOPE_LENGTH;
+  const fixed = byteSize(frame.opening + frame.closing + frame.ending) + OMISSIONS_BYTES;
+  let room = Math.min(action.context.budget * BYTES_PER_TOKEN, limit / USUAL_GROWTH) - fixed;
+  for (;;) {
+    const brief = filled(material, frame, new Budget(Math.max(room, LEAST_DATA_BYTES)));
+    const excess = JSON.stringify([brief.text, brief.candidates, brief.omitted]).length - limit;
+    if (excess <= 0 || room <= LEAST_DATA_BYTES) return brief;
+    room -= Math.max(excess / 2, room / 10);
+  }
+}
+
+type Frame = Record<'task' | 'opening' | 'closing' | 'ending', string>;
+
+function filled(
+  { graph, action, subject, precedents, changes }: Material,
+  { task, opening, closing, ending }: Frame,
+  budget: Budget,
+): Composed {
   const { project } = graph;
-  const task = taskText(project, action);
-  const opening = `${task}${DATA_PREFACE}\n\n<${fenceTag(id)}>\n\n`;
-  const closing = `</${fenceTag(id)}>\n\n`;
-  const budget = new Budget(
-    action.context.budget * BYTES_PER_TOKEN - byteSize(opening + closing + handBack(id)) - OMISSIONS_BYTES,
-  );
   const { omitted } = budget;
 
   const context = budget.spend(contextText(project, budget.share(0.2)));
@@ -123,7 +164,7 @@ export function compose({ id, graph, action, subject, precedents, changes }: Mat
   const leftOut = omitted.length ? `## Left out to fit\n\n${omitted.map((line) => `- ${line}\n`).join('')}\n` : '';
   return {
     task,
-    text: opening + sourceText + history + closing + leftOut + handBack(id),
+    text: opening + sourceText + history + closing + leftOut + ending,
     sourceStart: opening.length,
     sourceEnd: opening.length + sourceText.length,
     shown: byId(items.map(({ item }) => [item.id, item.revision])),

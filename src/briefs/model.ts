@@ -1,7 +1,8 @@
 import Anthropic from '@anthropic-ai/sdk';
-import { Refusal } from '../common/errors.ts';
-import { clip } from '../common/text.ts';
-import type { Brief } from './brief.ts';
+import { type Answer, readAnswer } from '../proposals/answer.ts';
+import { asFreeForm } from './answer-schema.ts';
+import type { Composed } from './compose.ts';
+import { providerFailure, unfinished } from './model-failures.ts';
 
 export interface ModelSettings {
   apiKey: string;
@@ -10,12 +11,16 @@ export interface ModelSettings {
   timeoutMs: number;
 }
 
-export interface Reply {
-  text: string;
+export interface Reply extends Answer {
+  rawAnswer: string;
   model: string;
   usage: Record<string, number>;
 }
 
+type Prompt = Pick<Composed, 'task' | 'text'>;
+
+/** The models that have structured outputs but no effort setting. Any other says so when first asked. */
+const WITHOUT_EFFORT = /(haiku|sonnet)-4-5/;
 const MAX_OUTPUT_TOKENS = 16_000;
 const LONGEST_RETRY_WAIT_S = 5;
 
@@ -32,9 +37,11 @@ const impatientFetch: typeof fetch = async (input, init) => {
 export class ServerModel {
   readonly #client: Anthropic;
   readonly #settings: ModelSettings;
+  #takesEffort: boolean;
 
   constructor(settings: ModelSettings) {
     this.#settings = settings;
+    this.#takesEffort = !WITHOUT_EFFORT.test(settings.name);
     const { apiKey, baseUrl: baseURL } = settings;
     this.#client = new Anthropic({ apiKey, authToken: null, baseURL, fetch: impatientFetch, logLevel: 'off' });
   }
@@ -44,83 +51,47 @@ export class ServerModel {
   }
 
   async answer(
-    brief: Brief,
+    brief: Prompt,
     schema: Record<string, unknown>,
     signal: AbortSignal,
     onText: (length: number) => void,
   ): Promise<Reply> {
+    const ask = () => this.#ask(brief, schema, signal, onText);
+    const first = await ask();
+    // Output that never matched the schema is a matter of chance, and Anthropic's advice is to send again.
+    const last = first.stop_reason === 'schema_enforcement_failed' ? await ask() : first;
+    if (last.stop_reason !== 'end_turn') throw unfinished(last.stop_reason);
+
+    const usage: Reply['usage'] = {};
+    for (const [kind, tokens] of [...new Set([first, last])].flatMap((message) => Object.entries(message.usage))) {
+      if (typeof tokens === 'number') usage[kind] = (usage[kind] ?? 0) + tokens;
+    }
+    const rawAnswer = last.content.map((block) => (block.type === 'text' ? block.text : '')).join('');
+    const { summary, descriptors } = readAnswer(rawAnswer);
+    return { summary, descriptors: descriptors.map(asFreeForm), rawAnswer, model: last.model, usage };
+  }
+
+  async #ask(...[brief, schema, signal, onText]: Parameters<ServerModel['answer']>): Promise<Anthropic.Message> {
+    const effort = this.#takesEffort ? 'low' : undefined;
     const stream = this.#client.messages.stream(
       {
         model: this.#settings.name,
         max_tokens: MAX_OUTPUT_TOKENS,
         system: [{ type: 'text', text: brief.task, cache_control: { type: 'ephemeral' } }],
         messages: [{ role: 'user', content: brief.text.slice(brief.task.length) }],
-        output_config: { effort: 'low', format: { type: 'json_schema', schema } },
+        output_config: { effort, format: { type: 'json_schema', schema } },
       },
       { signal },
     );
     stream.on('text', (_delta, text) => onText(text.length));
-    const message = await stream.finalMessage().catch((error: unknown) => {
-      throw signal.aborted ? signal.reason : this.#explain(error, stream.response != null);
-    });
-    if (message.stop_reason !== 'end_turn') throw unfinished(message.stop_reason);
-    const counts = Object.entries(message.usage).filter(
-      (entry): entry is [string, number] => typeof entry[1] === 'number',
-    );
-    const text = message.content.map((block) => (block.type === 'text' ? block.text : '')).join('');
-    return { text, model: message.model, usage: Object.fromEntries(counts) };
+    try {
+      return await stream.finalMessage();
+    } catch (error) {
+      if (signal.aborted) throw signal.reason;
+      const refusesEffort = effort && error instanceof Anthropic.BadRequestError && /\beffort\b/.test(error.message);
+      if (!refusesEffort) throw providerFailure(error, stream.response != null, this.#settings.apiKey);
+      this.#takesEffort = false;
+      return this.#ask(brief, schema, signal, onText);
+    }
   }
-
-  #explain(error: unknown, connected: boolean): Refusal {
-    const {
-      status,
-      headers,
-      error: body,
-    } = error instanceof Anthropic.APIError ? error : ({} as Record<string, undefined>);
-    const { type, message } = (body as { error?: { type?: string; message?: string } } | undefined)?.error ?? {};
-    if (status === 401 || status === 403) {
-      return new Refusal(
-        'model_auth',
-        `The model provider rejected the server's key (${status}). The operator should check ANTHROPIC_API_KEY.`,
-      );
-    }
-    if (status === 429) {
-      const seconds = Number(headers?.get('retry-after')) || undefined;
-      return new Refusal(
-        'model_busy',
-        `The model provider's rate limit was reached (429). Try again in ${seconds ?? 60} s.`,
-        seconds,
-      );
-    }
-    if (status === 529 || type === 'overloaded_error') {
-      return new Refusal('model_busy', 'The model provider is overloaded (529). Try again shortly.');
-    }
-    if (status) {
-      const detail = clip((message ?? 'no detail').replaceAll(this.#settings.apiKey, '[key]'), 300);
-      return new Refusal(
-        'model_failed',
-        `The model provider answered ${status}: ${detail}. The operator should check TRACEGATE_MODEL and ANTHROPIC_BASE_URL.`,
-      );
-    }
-    return !connected
-      ? new Refusal(
-          'model_failed',
-          'The model provider could not be reached. The operator should check ANTHROPIC_BASE_URL and the network.',
-        )
-      : new Refusal('model_failed', "The model's stream broke before the answer was complete. Try again.");
-  }
-}
-
-function unfinished(reason: Anthropic.StopReason | null): Refusal {
-  if (reason === 'refusal') return new Refusal('model_refused', 'The model refused to answer this brief.');
-  if (reason === 'max_tokens' || reason === 'model_context_window_exceeded') {
-    return new Refusal(
-      'model_truncated',
-      `The model's answer was truncated at its token limit (${reason}). An admin can lower the action's item limit.`,
-    );
-  }
-  return new Refusal(
-    'model_failed',
-    `The model stopped before finishing its answer (${reason ?? 'no reason given'}). Try again.`,
-  );
 }

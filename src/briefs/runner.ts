@@ -5,7 +5,6 @@ import { Refusal } from '../common/errors.ts';
 import type { Database } from '../db/database.ts';
 import type { Workspace } from '../graph/workspace.ts';
 import { requirePermission } from '../identity/principal.ts';
-import { readAnswer } from '../proposals/answer.ts';
 import { propose } from '../proposals/propose.ts';
 import { type LoadedBatch, loadBatch } from '../proposals/repository.ts';
 import { answerSchema } from './answer-schema.ts';
@@ -144,12 +143,12 @@ export class Runner {
   }
 
   async #ask(flight: Flight, workspace: Workspace, job: Job): Promise<LoadedBatch> {
-    const brief = await issueBrief(workspace, job);
+    const brief = await issueBrief(workspace, job, { enforced: true });
     const schema = answerSchema(workspace.graph.project, job.action);
-    const { text, model, usage } = await this.model.answer(brief, schema, flight.stop.signal, (length) => {
+    const answer = await this.model.answer(brief, schema, flight.stop.signal, (length) => {
       flight.characters = length;
     });
-    return propose(workspace, { ...readAnswer(text), route: 'server', brief, rawAnswer: text, model, usage });
+    return propose(workspace, { ...answer, route: 'server', brief });
   }
 
   /** Waits for another replica's run. Returns nothing if that replica has died. */

@@ -77,6 +77,6 @@ export function createProgram(
       );
     });
   }
-  addDoctor(program);
+  addDoctor(program, readSettings);
   return program;
 }

@@ -33,6 +33,7 @@ const STATUS = {
   cancelled: 499,
   no_server_model: 501,
   model_auth: 502,
+  model_billing: 502,
   model_busy: 502,
   model_failed: 502,
   model_refused: 502,

@@ -31,3 +31,6 @@ export function* chunks<Row>(rows: Iterable<Row>, size: number): Generator<Row[]
   }
   if (chunk.length) yield chunk;
 }
+
+/** The most characters in each form of a tool's result. Real clients cut or hide what goes much beyond it. */
+export const MAX_RESULT_LENGTH = 38_000;

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { type Extension, PGlite, types } from '@electric-sql/pglite';
+import { flushHandle, flushPath } from './durable.ts';
 import { preparedQueries } from './embedded-statements.ts';
 
 export type WorkerRequest =
@@ -16,12 +17,6 @@ interface Emscripten {
   };
 }
 
-function syncPath(path: string): void {
-  const fd = fs.openSync(path, 'r');
-  fs.fsyncSync(fd);
-  fs.closeSync(fd);
-}
-
 /** PGlite's file system ignores fsync, and after a PostgreSQL panic it spins instead of stopping. */
 const durability: Extension = {
   name: 'durability',
@@ -33,8 +28,9 @@ const durability: Extension = {
         ...(options.preRun ?? []),
         ({ NODEFS }: Emscripten) => {
           NODEFS.stream_ops.fsync = (stream) => {
-            if (stream.nfd === undefined) syncPath(NODEFS.realPath(stream.node));
-            else fs.fsyncSync(stream.nfd);
+            const pathOf = () => NODEFS.realPath(stream.node);
+            if (stream.nfd === undefined) flushPath(pathOf());
+            else flushHandle(stream.nfd, pathOf);
             return 0;
           };
         },
@@ -48,10 +44,10 @@ async function initialise(directory: string): Promise<void> {
   const side = `${directory}.new`;
   fs.rmSync(side, { recursive: true, force: true });
   await (await PGlite.create(side)).close();
-  for (const entry of fs.readdirSync(side, { recursive: true, encoding: 'utf8' })) syncPath(join(side, entry));
-  syncPath(side);
+  for (const entry of fs.readdirSync(side, { recursive: true, encoding: 'utf8' })) flushPath(join(side, entry));
+  flushPath(side);
   fs.renameSync(side, directory);
-  syncPath(dirname(directory));
+  flushPath(dirname(directory));
 }
 
 const directory: string = workerData;

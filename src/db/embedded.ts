@@ -1,3 +1,4 @@
+import { existsSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { PGlite } from '@electric-sql/pglite';
@@ -10,6 +11,14 @@ import { privateDir } from './directory-lock.ts';
 import type { WorkerReply, WorkerRequest } from './embedded-worker.ts';
 
 const TIDY_EVERY_MS = 60_000;
+
+/** The database extends its log by this much at a time. */
+const LEAST_FREE_BYTES = 16 * 1024 * 1024;
+
+function isFull(directory: string): boolean {
+  const disk = existsSync(directory) && statfsSync(directory);
+  return disk && disk.bavail * disk.bsize < LEAST_FREE_BYTES;
+}
 
 /** The embedded database. The caller holds the data directory's lock. `onStopped` hears of a crash. */
 export function openEmbedded(dataDir: string, onStopped: (reason: Refusal) => void): Driver {
@@ -31,9 +40,12 @@ export function openEmbedded(dataDir: string, onStopped: (reason: Refusal) => vo
     cause = ` (${error.message})`;
   });
   worker.on('exit', () => {
+    const advice = isFull(dataDir)
+      ? 'The disk is full: free some space and start Tracegate again.'
+      : `Start Tracegate again. If it stops again, check that it can write to ${dataDir}.`;
     stopped = new Refusal(
       'database_unavailable',
-      `The embedded database stopped${cause}. The usual cause is a full disk: free some space and start Tracegate again. Everything saved before is kept.`,
+      `The embedded database stopped${cause}. ${advice} Everything saved before is kept.`,
     );
     for (const caller of waiting.splice(0)) caller.reject(stopped);
     if (!closing) onStopped(stopped);

@@ -1,7 +1,5 @@
 // better-auth keeps sessions, passwords, TOTP and the OAuth protocol. Roles and grants stay in our own tables.
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { cimd } from '@better-auth/cimd';
-import { fetchClientMetadataResource } from '@better-auth/cimd/node';
 import { mcp } from '@better-auth/mcp';
 import { betterAuth } from 'better-auth';
 import { drizzleAdapter } from 'better-auth/adapters/drizzle';
@@ -13,6 +11,7 @@ import { withoutParameters } from '../db/failures.ts';
 import * as schema from '../db/schema/auth.ts';
 import { SIGNING_ALGORITHM } from './access-tokens.ts';
 import { isGrantLive } from './bearer.ts';
+import { clientDocuments } from './client-documents.ts';
 import { AUTH_PATH, CONSENT_PATH, OAUTH_ERROR_PATH, resourceOf, SIGN_IN_PATH } from './endpoints.ts';
 import { ACCESS_TOKEN_SECONDS } from './grants.ts';
 import { mendClientRequests, OFFLINE_ACCESS } from './oauth-leniency.ts';
@@ -23,11 +22,19 @@ import { storedSecret } from './secrets.ts';
 import { sessions } from './sessions.ts';
 
 const REFRESH_TOKEN_SECONDS = 60 * 24 * 3600;
+/** Calls that find the access token expired together each refresh it. Within this time they get the same answer. */
+const REFRESH_REUSE_SECONDS = 10;
 
 /** The grant that a person is approving. It is set only then, so every authorization shows the consent page. */
 export const grantBeingApproved = new AsyncLocalStorage<string>();
 
-function configure(db: Database, publicUrl: string, secret: string, log: Logger) {
+interface AuthSettings {
+  publicUrl: string;
+  /** Whether clients may name themselves by a metadata document. */
+  offersDocuments: boolean;
+}
+
+function configure(db: Database, { publicUrl, offersDocuments }: AuthSettings, secret: string, log: Logger) {
   const resource = resourceOf(publicUrl);
   return betterAuth({
     appName: 'Tracegate',
@@ -67,7 +74,7 @@ function configure(db: Database, publicUrl: string, secret: string, log: Logger)
         },
       },
     },
-    hooks: { before: mendClientRequests(resource) },
+    hooks: { before: mendClientRequests(db, publicUrl) },
     plugins: [
       sessions,
       jwt({ disableSettingJwtHeader: true, jwks: { keyPairConfig: { alg: SIGNING_ALGORITHM } } }),
@@ -80,7 +87,8 @@ function configure(db: Database, publicUrl: string, secret: string, log: Logger)
         grantTypes: ['authorization_code', 'refresh_token'],
         accessTokenExpiresIn: ACCESS_TOKEN_SECONDS,
         refreshTokenExpiresIn: REFRESH_TOKEN_SECONDS,
-        refreshTokenReuseInterval: 0,
+        refreshTokenReuseInterval: REFRESH_REUSE_SECONDS,
+        extensions: [{ clientDiscovery: clientDocuments(offersDocuments) }],
         allowDynamicClientRegistration: true,
         allowUnauthenticatedClientRegistration: true,
         clientRegistrationDefaultApplicationType: 'infer',
@@ -99,15 +107,14 @@ function configure(db: Database, publicUrl: string, secret: string, log: Logger)
           });
         },
       }),
-      cimd({ fetchClientMetadataResource, metadataProfile: 'mcp-2026-07-28' }),
     ],
   });
 }
 
 export type Auth = ReturnType<typeof configure>;
 
-export async function createAuth(db: Database, publicUrl: string, log: Logger): Promise<Auth> {
-  const auth = configure(db, publicUrl, await storedSecret(db, 'auth'), log);
+export async function createAuth(db: Database, settings: AuthSettings, log: Logger): Promise<Auth> {
+  const auth = configure(db, settings, await storedSecret(db, 'auth'), log);
   await auth.$context;
   // Made now and under a lock, or replicas starting together would each make a signing key.
   await db.exclusively('signing key', () => auth.api.getJwks());

@@ -1,5 +1,10 @@
 // Real clients stray from the specifications in known, harmless ways. Each is mended here before better-auth sees it.
 import { createAuthMiddleware } from 'better-auth/api';
+import { and, eq } from 'drizzle-orm';
+import { decodeJwt } from 'jose';
+import type { Database } from '../db/database.ts';
+import { oauthClient } from '../db/schema/auth.ts';
+import { originsOf, resourceOf } from './endpoints.ts';
 import { SCOPES } from './principal.ts';
 
 export const OFFLINE_ACCESS = 'offline_access';
@@ -14,10 +19,39 @@ function usableScope(scope: unknown): string {
 
 const isWebUri = (uri: unknown) => typeof uri === 'string' && uri.startsWith('https:');
 
-export function mendClientRequests(resource: string) {
+/** The method to register a client with, where it only lists those that it can use, as ChatGPT has done. */
+export function withAuthMethod(metadata: Record<string, unknown>): Record<string, unknown> {
+  const listed = metadata.token_endpoint_auth_methods_supported;
+  if (metadata.token_endpoint_auth_method || !Array.isArray(listed)) return metadata;
+  return { ...metadata, token_endpoint_auth_method: listed.includes('none') ? 'none' : listed[0] };
+}
+
+/** Whom an assertion names, unchecked. */
+function subjectOf(assertion: string): string | undefined {
+  try {
+    return decodeJwt(assertion).sub;
+  } catch {
+    return undefined;
+  }
+}
+
+export function mendClientRequests(db: Database, publicUrl: string) {
+  const resource = resourceOf(publicUrl);
+  const ours = originsOf(publicUrl).flatMap((origin) => [origin, resourceOf(origin)]);
   // Without a resource the token would be opaque. The bare origin can only mean us.
   const usableResource = (given: unknown) =>
-    !given || [resource, new URL(resource).origin].includes(String(given).replace(/\/$/, '')) ? resource : given;
+    !given || ours.includes(String(given).replace(/\/$/, '')) ? resource : given;
+
+  /** A client that listed several methods may sign its request all the same. As a public one it need not. */
+  async function dropNeedlessAssertion(body: Record<string, unknown>): Promise<void> {
+    const clientId = typeof body.client_assertion === 'string' && (body.client_id ?? subjectOf(body.client_assertion));
+    if (typeof clientId !== 'string') return;
+    const isPublic = and(eq(oauthClient.clientId, clientId), eq(oauthClient.tokenEndpointAuthMethod, 'none'));
+    if (!(await db.orm.$count(oauthClient, isPublic))) return;
+    body.client_id = clientId;
+    delete body.client_assertion;
+    delete body.client_assertion_type;
+  }
 
   return createAuthMiddleware(async ({ path, query, body }) => {
     if (path === '/oauth2/authorize' && query) {
@@ -28,11 +62,12 @@ export function mendClientRequests(resource: string) {
     if (path === '/oauth2/token' && body) {
       // A refresh keeps the scopes that the person granted, though some clients ask for their first wish again.
       delete body.scope;
+      await dropNeedlessAssertion(body);
       return { context: { body: { ...body, resource: usableResource(body.resource) } } };
     }
     if (path === '/oauth2/register' && Array.isArray(body?.redirect_uris)) {
       const native = body.redirect_uris.every(isWebUri) ? {} : { application_type: 'native' };
-      return { context: { body: { ...body, ...native, scope: usableScope(undefined) } } };
+      return { context: { body: { ...withAuthMethod(body), ...native, scope: usableScope(undefined) } } };
     }
     return undefined;
   });

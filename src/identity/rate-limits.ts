@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type RateLimiterAbstract,
   RateLimiterMemory,
@@ -32,6 +33,15 @@ function limit(what: string, limiter: RateLimiterAbstract): Limit {
   };
 }
 
+const TURN_EVERY_MS = 50;
+
+/** Runs `work` alone among those with its key, on any replica, given a limit of one. It holds no connection. */
+export async function inTurn<T>(one: Limit, key: string, work: () => Promise<T>): Promise<T> {
+  const isTaken = (error: unknown) => error instanceof Refusal || Promise.reject(error);
+  while (await one.take(key).catch(isTaken)) await sleep(TURN_EVERY_MS);
+  return work().finally(() => one.forget(key));
+}
+
 /** Tool calls are counted in memory, per replica, to keep them fast. The rest are counted in the database. */
 export function createLimits(db: Database, perMinute: { calls: number; runs: number }) {
   const storeClient = {
@@ -50,6 +60,8 @@ export function createLimits(db: Database, perMinute: { calls: number; runs: num
     signInByAccount: shared('attempts on this account', 10, 300),
     /** A code is accepted for 90 s, and only once in that time. */
     codeUses: shared('uses of a code', 1, 120),
+    /** Held while a refresh token is being exchanged. */
+    refreshes: shared('refreshes at once', 1, 5),
     registrations: shared('client registrations', 30, 60),
     signedOutForms: limit('forms', new RateLimiterMemory({ points: 600, duration: 60 })),
     oauthRequests: limit('OAuth requests', new RateLimiterMemory({ points: 600, duration: 60 })),

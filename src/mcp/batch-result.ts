@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { reviewPath } from '../proposals/batch.ts';
 import type { LoadedBatch } from '../proposals/repository.ts';
-import { fitting, RESULT_BYTES } from './shapes.ts';
+import { fitting, jsonSize, RESULT_BYTES } from './shapes.ts';
 import type { Call } from './tool.ts';
 
 const note = z.object({ index: z.int(), code: z.string(), message: z.string() });
@@ -31,7 +31,9 @@ export function batchResult(batch: LoadedBatch, call: Call) {
   const allFlags = batch.proposals.flatMap(({ position, flags }) =>
     flags.map(({ code, message }) => ({ index: position, code, message })),
   );
-  const [flags, skipped] = [fitting(allFlags, RESULT_BYTES / 2), fitting(batch.skipped, RESULT_BYTES / 3)];
+  const room = RESULT_BYTES - jsonSize(batch.summary);
+  const skipped = fitting(batch.skipped, room / 2);
+  const flags = fitting(allFlags, room - jsonSize(skipped));
   const unlisted = allFlags.length - flags.length + batch.skipped.length - skipped.length;
   const next = [
     `Nothing is in the project until a person accepts it. Give the user this link: [Review the proposals](${reviewLink})`,

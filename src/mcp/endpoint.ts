@@ -1,6 +1,12 @@
 import { promisify } from 'node:util';
 import { getRequestListener } from '@hono/node-server';
-import { type AuthInfo, createMcpHandler, PARSE_ERROR } from '@modelcontextprotocol/server';
+import {
+  type AuthInfo,
+  createMcpHandler,
+  INTERNAL_ERROR,
+  INVALID_REQUEST,
+  PARSE_ERROR,
+} from '@modelcontextprotocol/server';
 import express, { type Request, type RequestHandler, type Response } from 'express';
 import { explain } from '../operations/failures.ts';
 import type { Services } from '../operations/services.ts';
@@ -8,11 +14,13 @@ import { admit, authenticate } from './gate.ts';
 import { createServer, type Exchange } from './server.ts';
 
 const MAX_BODY_BYTES = 1024 * 1024;
-const SERVER_ERROR = -32000;
 
 const readJson = promisify(express.json({ limit: MAX_BODY_BYTES, strict: false }));
 
-export function sendRpcError(res: Response, status: number, message: string, code = SERVER_ERROR): void {
+/** A rate limit has no standard code, and ours must lie outside the range that JSON-RPC reserves. */
+const codeFor = (status: number) => (status === 429 ? status : status < 500 ? INVALID_REQUEST : INTERNAL_ERROR);
+
+export function sendRpcError(res: Response, status: number, message: string, code: number = codeFor(status)): void {
   res.status(status).json({ jsonrpc: '2.0', id: null, error: { code, message } });
 }
 

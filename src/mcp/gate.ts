@@ -1,7 +1,7 @@
 // What a request must pass before the protocol sees it: a bearer token, its scopes and its rate limits.
 import type { Request, Response } from 'express';
 import type { Bearer } from '../identity/bearer.ts';
-import { MCP_PATH, RESOURCE_METADATA_PATH } from '../identity/endpoints.ts';
+import { MCP_PATH, originUsed, RESOURCE_METADATA_PATH } from '../identity/endpoints.ts';
 import { can, roleAllows, SCOPES, type Scope } from '../identity/principal.ts';
 import type { Services } from '../operations/services.ts';
 import { toolNamed } from './catalogue.ts';
@@ -16,7 +16,7 @@ function challenge(
   const parameters = [
     error && `error="${error}"`,
     `scope="${SCOPES.join(' ')}"`,
-    `resource_metadata="${publicUrl}${RESOURCE_METADATA_PATH}${MCP_PATH}"`,
+    `resource_metadata="${originUsed(publicUrl, res.req.headers.host)}${RESOURCE_METADATA_PATH}${MCP_PATH}"`,
   ];
   res
     .status(error === 'insufficient_scope' ? 403 : 401)

@@ -1,6 +1,6 @@
 // Arguments and results that several tools share.
 import { z } from 'zod';
-import { offsetOf, type Page, type Window } from '../common/paging.ts';
+import { MAX_RESULT_LENGTH, offsetOf, type Page, type Window } from '../common/paging.ts';
 import { byteSize } from '../common/text.ts';
 
 /** Imported numbers can be all digits, and a model may then send one as a JSON number. */
@@ -19,8 +19,8 @@ export const windowOf = ({ cursor, limit = 50 }: { cursor?: string; limit?: numb
   limit,
 });
 
-/** Keeps each form of a result under 20,000 tokens, even for text dense with identifiers. */
-export const RESULT_BYTES = 48_000;
+/** The room for a result's rows, which leaves some for the rest. Counting bytes bounds the tokens in any script too. */
+export const RESULT_BYTES = MAX_RESULT_LENGTH - 6000;
 
 export const jsonSize = (value: unknown): number => byteSize(JSON.stringify(value));
 

@@ -14,6 +14,8 @@ const NEXT_CALL: Partial<Record<ErrorCode, string>> = {
   brief_not_found: 'call get_ai_action_brief again',
   batch_not_found: 'call list_proposal_batches',
   no_server_model: BY_BRIEF,
+  model_auth: BY_BRIEF,
+  model_billing: BY_BRIEF,
 };
 
 function nextCall({ code }: Refusal, tool: Tool): string {

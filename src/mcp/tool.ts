@@ -2,6 +2,7 @@ import type { Tool as Listing } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Caller } from '../briefs/runner.ts';
 import { Refusal } from '../common/errors.ts';
+import { MAX_RESULT_LENGTH } from '../common/paging.ts';
 import { listed, nearest, quote, squash } from '../common/text.ts';
 import { describeIssue, plainWording } from '../common/validation.ts';
 import type { Workspace } from '../graph/workspace.ts';
@@ -53,12 +54,33 @@ export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
   return rest;
 }
 
+/** Models send null or a blank for an argument that they mean to leave out, and numbers as text. */
+function asMeant(args: Record<string, unknown>, { properties = {} }: Listing['inputSchema']): Record<string, unknown> {
+  const entries = Object.entries(args).flatMap(([key, value]): [string, unknown][] => {
+    if (!Object.hasOwn(properties, key)) return [[key, value]];
+    if (value === null || (typeof value === 'string' && !value.trim())) return [];
+    const isNumber = (properties[key] as { type?: string }).type === 'integer' && /^\s*\d+\s*$/.test(String(value));
+    return [[key, isNumber ? Number(value) : value]];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Each tool pages or shortens its own result, so only an outsize template or attribute name comes to this. */
+function refuseOversize(name: string, forms: string[]): void {
+  if (forms.every((form) => form.length <= MAX_RESULT_LENGTH)) return;
+  throw new Refusal(
+    'too_large',
+    `One entry in the result of ${name} is longer than the ${MAX_RESULT_LENGTH} characters that clients pass on whole. Ask the user to read it in the web app.`,
+  );
+}
+
 /** A tool's one declaration, from which its listing, its checks and its error wording all follow. */
 export function defineTool<Input extends z.ZodRawShape, Output extends z.ZodRawShape>(
   declaration: Declaration<Input, Output>,
 ): Tool {
-  const { name, title, scope, effect, description, handler, text = JSON.stringify } = declaration;
+  const { name, title, scope, effect, description, handler, text } = declaration;
   const input = z.strictObject(declaration.input);
+  const inputSchema = jsonSchemaOf(input) as Listing['inputSchema'];
   const names = Object.keys(declaration.input);
 
   function problem(issue: z.core.$ZodIssue, given: Record<string, unknown>): string {
@@ -79,7 +101,7 @@ export function defineTool<Input extends z.ZodRawShape, Output extends z.ZodRawS
       name,
       title,
       description,
-      inputSchema: jsonSchemaOf(input) as Listing['inputSchema'],
+      inputSchema,
       outputSchema: jsonSchemaOf(z.object(declaration.output)) as Listing['outputSchema'],
       annotations: {
         readOnlyHint: effect === 'reads',
@@ -89,10 +111,7 @@ export function defineTool<Input extends z.ZodRawShape, Output extends z.ZodRawS
       },
     },
     async run(args, call) {
-      // Some models send null for an optional argument that they mean to leave out.
-      const given = Object.fromEntries(
-        Object.entries(args).filter(([key, value]) => value !== null || !names.includes(key)),
-      );
+      const given = asMeant(args, inputSchema);
       const parsed = input.safeParse(given, { error: plainWording });
       if (!parsed.success) {
         const problems = parsed.error.issues.toReversed().map((issue) => problem(issue, given));
@@ -102,7 +121,10 @@ export function defineTool<Input extends z.ZodRawShape, Output extends z.ZodRawS
         );
       }
       const output = await handler(parsed.data as z.output<z.ZodObject<Input>>, call);
-      return { output: output as Record<string, unknown>, text: text(output) };
+      const json = JSON.stringify(output);
+      const shown = text?.(output) ?? json;
+      if (effect === 'reads') refuseOversize(name, [json, shown]);
+      return { output: output as Record<string, unknown>, text: shown };
     },
   };
 }

@@ -4,7 +4,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { Refusal } from '../common/errors.ts';
 import { VERSION } from '../common/package.ts';
 import { clip, plural } from '../common/text.ts';
-import { isLoopback, MCP_PATH, SERVER_METADATA_PATH } from '../identity/endpoints.ts';
+import { isLoopback, MCP_PATH, originsOf, SERVER_METADATA_PATH } from '../identity/endpoints.ts';
 
 const problem = (what: string, fix: string) => new Refusal('invalid_setting', `${what}\nFix: ${fix}`);
 
@@ -35,7 +35,7 @@ async function metadata(url: string): Promise<Record<string, unknown>> {
 function requireOrigin(origin: string, what: string, named: unknown): string {
   const url = URL.parse(String(named));
   if (!url) throw problem(`The server names no ${what}.`, 'Check that this address leads to Tracegate.');
-  if (url.origin === origin) return url.href;
+  if (originsOf(origin).includes(url.origin)) return url.href;
   const cause =
     url.hostname === new URL(origin).hostname && !origin.startsWith(url.protocol)
       ? 'the scheme differs, as it does behind a TLS proxy'

@@ -33,7 +33,7 @@ export interface Services extends Installation {
 
 export async function createServices(installation: Installation, settings: Settings, log: Logger): Promise<Services> {
   const { db, publicUrl } = installation;
-  const auth = await createAuth(db, publicUrl, log);
+  const auth = await createAuth(db, { publicUrl, offersDocuments: settings.clientDocuments }, log);
   return {
     ...installation,
     settings,

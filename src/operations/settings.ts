@@ -11,6 +11,7 @@ export interface Settings {
   perMinute: { calls: number; runs: number };
   trustProxy: number | string[];
   allowedOrigins: string[];
+  clientDocuments: boolean;
   metricsToken?: string;
   logLevel: string;
   oidc?: OidcSettings;

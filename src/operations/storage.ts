@@ -26,7 +26,7 @@ export async function openStorage(
   if (!release) return undefined;
   if (!databaseUrl) onLocked();
   const driver = databaseUrl
-    ? (await import('../db/postgres.ts')).openPostgres(databaseUrl)
+    ? await (await import('../db/postgres.ts')).openPostgres(databaseUrl)
     : (await import('../db/embedded.ts')).openEmbedded(dataDir, onStopped);
   const db = new Database(driver);
   return { db, graphs: new GraphStore(db), close: () => driver.close().finally(release) };

@@ -15,7 +15,7 @@ const fieldValue = z.union(
   'must be text or null',
 );
 
-/** Structured output allows no open map, so there `fields` arrives as a list of names and values. */
+/** Some models write `fields` as a list of names and values. */
 const fields = z
   .preprocess(
     (value) => (Array.isArray(value) ? Object.fromEntries(value.map((each) => [each?.name, each?.value])) : value),

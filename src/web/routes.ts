@@ -20,6 +20,7 @@ import { itemEditorRoutes } from './items/editor.tsx';
 import { itemRoutes } from './items/item.tsx';
 import { itemListRoutes } from './items/list.tsx';
 import { memberRoutes } from './members/members.tsx';
+import { connectionErrorRoutes } from './oauth/connection-error.ts';
 import { consentRoutes } from './oauth/consent.tsx';
 import { get, type Route, redirect } from './route.ts';
 import { briefRoutes } from './run/brief.tsx';
@@ -39,6 +40,7 @@ export const ROUTES: Route[] = [
   ...oneTimeLinkRoutes,
   ...companyRoutes,
   ...consentRoutes,
+  ...connectionErrorRoutes,
   ...accountRoutes,
   ...secondFactorRoutes,
   ...adminRoutes,

@@ -13,6 +13,7 @@ Use it for requests such as "derive design inputs from UN-007" or "draft risk co
   input: {
     slug: shortText.describe('From list_ai_actions; never guessed'),
     item: itemArgument.describe("The number (such as UN-007) or UUID of an item of the action's sourceItemType"),
+    maxCharacters: z.int().min(1).optional().describe('Only if your client cut the brief: asks for a shorter one'),
   },
   output: {
     briefId: z.string(),
@@ -22,9 +23,9 @@ Use it for requests such as "derive design inputs from UN-007" or "draft risk co
     candidates: z.array(z.string()),
     omitted: z.array(z.string()),
   },
-  async handler({ slug, item }, { workspace }) {
+  async handler({ slug, item, maxCharacters }, { workspace }) {
     const job = jobFor(workspace, slug, item);
-    const { id, actionSlug, text, candidates, omitted } = await issueBrief(workspace, job);
+    const { id, actionSlug, text, candidates, omitted } = await issueBrief(workspace, job, { maxCharacters });
     return { briefId: id, actionSlug, sourceItemNumber: job.subject.number, brief: text, candidates, omitted };
   },
   text: ({ brief, ...facts }) => `${brief}\n\n---\n${JSON.stringify(facts)}`,

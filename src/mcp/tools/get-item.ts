@@ -9,7 +9,6 @@ import { cursorArgument, fitting, itemArgument, jsonSize, RESULT_BYTES } from '.
 import { defineTool } from '../tool.ts';
 
 const LINKS_PER_PAGE = 100;
-const TEXT_BYTES = RESULT_BYTES + 6000;
 
 /** The item's text from character `start` on, as far as one result holds it. */
 function textFrom(parts: Part[], start: number): { parts: Part[]; end: number; bytes: number; complete: boolean } {
@@ -20,7 +19,7 @@ function textFrom(parts: Part[], start: number): { parts: Part[]; end: number; b
     end += part.value.length - rest.length;
     if (!rest) continue;
     let value = rest;
-    while (value && bytes + jsonSize([part.key, value]) > TEXT_BYTES) {
+    while (value && bytes + jsonSize([part.key, value]) > RESULT_BYTES) {
       value = value.slice(0, Math.floor(value.length * 0.9)).replace(/[\ud800-\udbff]$/, '');
     }
     if (value) taken.push({ ...part, value });

@@ -11,7 +11,7 @@ export const getProject = defineTool({
   title: 'Get the project',
   scope: 'read',
   effect: 'reads',
-  description: `Describes the one project that this connection belongs to: the product's intended use, users, environment, standards and glossary; the item types with their fields and counts; the link types; and the risk scales with the acceptability matrix. Use it to answer questions about the project, or before proposing without a brief. A brief already holds what it needs from here. A long glossary continues at nextCursor.`,
+  description: `Describes the one project that this connection belongs to: the product's intended use, users, environment, standards and glossary; the item types with their fields and counts; the link types; and the risk scales with the acceptability matrix. Use it to answer questions about the project, or before proposing without a brief. A brief already holds what it needs from here. Lists that do not fit, such as a long glossary, continue at nextCursor.`,
   input: { cursor: cursorArgument },
   output: {
     key: z.string(),
@@ -44,41 +44,51 @@ export const getProject = defineTool({
   handler({ cursor }, { workspace: { graph } }) {
     const { project } = graph;
     const { key, name, sample, cautions, model } = project;
-    const { matrixConfirmed, glossary, ...context } = project.context;
+    const { matrixConfirmed: confirmed, glossary, standards, ...statements } = project.context;
     const everyType = model.itemTypes.map((type) => type.slug);
-    const structure = {
-      itemTypes: model.itemTypes.map((type) => ({
-        slug: type.slug,
-        name: type.name,
-        prefix: type.prefix,
-        count: graph.inOrder(type.slug).length,
-        fields: type.fields.map((field) => ({ key: field.key, label: field.label, choices: project.choicesOf(field) })),
-      })),
-      linkTypes: model.linkTypes.map(({ slug, from, to, general }) =>
-        general ? { slug, from: everyType, to: everyType } : { slug, from, to },
-      ),
-      riskScales: model.risk && {
-        severity: model.risk.severity,
-        probability: model.risk.probability,
-        acceptable: model.risk.acceptable,
-        confirmed: matrixConfirmed,
-      },
+    const itemTypes = model.itemTypes.map((type) => ({
+      slug: type.slug,
+      name: type.name,
+      prefix: type.prefix,
+      count: graph.inOrder(type.slug).length,
+      fields: type.fields.map((field) => ({ key: field.key, label: field.label, choices: project.choicesOf(field) })),
+    }));
+    const linkTypes = model.linkTypes.map(({ slug, from, to, general }) =>
+      general ? { slug, from: everyType, to: everyType } : { slug, from, to },
+    );
+    const { risk } = model;
+    const riskScales = risk && {
+      severity: risk.severity,
+      probability: risk.probability,
+      acceptable: risk.acceptable,
+      confirmed,
     };
-    const window = windowOf({ cursor, limit: glossary.length });
+
+    // One cursor runs through the four lists, one after another.
+    const entries: unknown[] = [...itemTypes, ...linkTypes, ...standards, ...glossary];
+    const window = windowOf({ cursor, limit: entries.length });
     const { rows, paging } = presented(
-      pageOf(glossary, window),
+      pageOf(entries, window),
       window,
       (entry) => entry,
-      RESULT_BYTES - jsonSize([context, structure]),
+      RESULT_BYTES - jsonSize([statements, riskScales]),
     );
+    let start = -window.offset;
+    function onThisPage<Entry>(list: Entry[]): Entry[] {
+      const shown = list.slice(Math.max(0, -start), Math.max(0, rows.length - start));
+      start += list.length;
+      return shown;
+    }
     return {
       key,
       name,
       sample,
       cautions,
-      context: { ...context, glossary: rows },
-      ...structure,
-      glossaryTotal: paging.total,
+      itemTypes: onThisPage(itemTypes),
+      linkTypes: onThisPage(linkTypes),
+      context: { ...statements, standards: onThisPage(standards), glossary: onThisPage(glossary) },
+      riskScales,
+      glossaryTotal: glossary.length,
       nextCursor: paging.nextCursor,
     };
   },

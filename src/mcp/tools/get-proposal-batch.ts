@@ -1,17 +1,33 @@
 import { z } from 'zod';
 import { pageOf } from '../../common/paging.ts';
-import { isOutdated, STATUSES } from '../../proposals/batch.ts';
+import { byteSize, clip } from '../../common/text.ts';
+import { isOutdated, type Proposal, STATUSES } from '../../proposals/batch.ts';
+import type { Descriptor } from '../../proposals/descriptor.ts';
 import { loadBatch } from '../../proposals/repository.ts';
 import { reviewLinkOf, sourceNumberOf } from '../batch-result.ts';
-import { cursorArgument, pageOutput, presented, shortText, windowOf } from '../shapes.ts';
+import { cursorArgument, jsonSize, pageOutput, presented, RESULT_BYTES, shortText, windowOf } from '../shapes.ts';
 import { defineTool } from '../tool.ts';
+
+/** Enough for any name or number. */
+const LEAST_TEXT = 200;
+
+/** A descriptor whose longest texts are clipped until it fits, and the mark that says so. */
+function within(descriptor: Descriptor, bytes: number): { descriptor: Descriptor; shortened?: true } {
+  if (jsonSize(descriptor) <= bytes) return { descriptor };
+  for (let length = Math.max(bytes, 1); ; length = Math.floor(length * 0.8)) {
+    const json = JSON.stringify(descriptor, (_key, value) =>
+      typeof value === 'string' ? clip(value, Math.max(length, LEAST_TEXT)) : value,
+    );
+    if (byteSize(json) <= bytes || length < LEAST_TEXT) return { descriptor: JSON.parse(json), shortened: true };
+  }
+}
 
 export const getProposalBatch = defineTool({
   name: 'get_proposal_batch',
   title: 'Get a batch of proposals',
   scope: 'read',
   effect: 'reads',
-  description: `Returns a batch's proposals and what became of each: its status, its flags, the number that an accepted item received, and the reviewer's reason for a dismissal. Use it to summarise a run, or to continue from what the user has accepted. A pending proposal is outdated when an item it rests on has changed since.`,
+  description: `Returns a batch's proposals and what became of each: its status, its flags, the number that an accepted item received, and the reviewer's reason for a dismissal. Use it to summarise a run, or to continue from what the user has accepted. A pending proposal is outdated when an item it rests on has changed since. A very long one is shortened; the review page has it whole.`,
   input: { batchId: shortText.describe('From a batch result or list_proposal_batches'), cursor: cursorArgument },
   output: {
     batchId: z.string(),
@@ -28,6 +44,7 @@ export const getProposalBatch = defineTool({
         itemNumber: z.string().optional(),
         reason: z.string().optional(),
         edited: z.boolean().optional(),
+        shortened: z.boolean().optional(),
         outdated: z.boolean().optional(),
       }),
     ),
@@ -38,20 +55,22 @@ export const getProposalBatch = defineTool({
     const batch = await loadBatch(db, principal.projectId, batchId.trim());
     const graph = await graphs.at(batch.projectId, batch.counter);
     const window = windowOf({ cursor, limit: 100 });
-    const { rows, paging } = presented(pageOf(batch.proposals, window), window, (proposal) => {
+    const room = RESULT_BYTES - jsonSize(batch.summary);
+    const rowOf = (proposal: Proposal) => {
       const { position, status, descriptor, flags, newItemId, reason, edited } = proposal;
       const editedNumber = status === 'accepted' && descriptor.op === 'update_item' ? descriptor.item : undefined;
       return {
         index: position,
         status,
-        descriptor,
+        ...within(descriptor, room - jsonSize([flags, reason])),
         flags: flags.map(({ code, message }) => ({ code, message })),
         itemNumber: newItemId ? graph.item(newItemId).number : editedNumber,
         reason: reason ?? undefined,
         edited: edited ? true : undefined,
         outdated: isOutdated(graph, proposal) || undefined,
       };
-    });
+    };
+    const { rows, paging } = presented(pageOf(batch.proposals, window), window, rowOf, room);
     const { id, actionSlug, summary } = batch;
     return {
       batchId: id,

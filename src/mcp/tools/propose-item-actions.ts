@@ -36,15 +36,8 @@ Always give the user the reviewLink as a markdown link.`,
       .describe('An earlier batch of yours, whose undecided proposals this supersedes'),
   },
   output: batchOutput,
-  async handler({ briefId, summary = '', replacesBatchId, ...answer }, call) {
+  async handler({ briefId, summary = '', ...answer }, call) {
     const brief = briefId ? await requireBrief(call.workspace, briefId) : undefined;
-    const submission = {
-      ...answer,
-      summary,
-      brief,
-      replacesBatchId: replacesBatchId || undefined,
-      route: 'client',
-    } as const;
-    return batchResult(await propose(call.workspace, submission), call);
+    return batchResult(await propose(call.workspace, { ...answer, summary, brief, route: 'client' }), call);
   },
 });

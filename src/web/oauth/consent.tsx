@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Refusal } from '../../common/errors.ts';
-import { clip } from '../../common/text.ts';
 import { grantBeingApproved } from '../../identity/auth.ts';
-import { CONSENT_PATH, isLoopback, OAUTH_ERROR_PATH } from '../../identity/endpoints.ts';
+import { CONSENT_PATH, isLoopback } from '../../identity/endpoints.ts';
 import { clientName, createGrant, revokeUnclaimed } from '../../identity/grants.ts';
 import { membershipIn, membershipsOf } from '../../identity/members.ts';
 import { OFFLINE_ACCESS } from '../../identity/oauth-leniency.ts';
@@ -122,21 +121,7 @@ async function decide(visit: PersonVisit) {
   return redirect(url);
 }
 
-/** Shown when a request is so wrong that it is unsafe to send the browser back to the client. */
-function connectionError({ query }: Visit): never {
-  const cause = clip(query.get('error').replace(/[^a-z_]/g, ''), 40);
-  const advice =
-    cause === 'invalid_redirect'
-      ? 'It asked to be sent to an address that it had not registered.'
-      : 'It is not registered here, or its request was malformed.';
-  throw new Refusal(
-    'invalid_input',
-    `The app could not be connected (${cause}). ${advice} Remove the connector in the app and add it again.`,
-  );
-}
-
 export const consentRoutes = [
   get(CONSENT_PATH, 'signed-in', consentPage),
   post(CONSENT_PATH, 'signed-in', decide, consentPage),
-  get(OAUTH_ERROR_PATH, 'anyone', connectionError),
 ];

@@ -1,20 +1,34 @@
 // The OAuth URLs that clients call. Only these parts of better-auth are reachable from outside.
 import cors from 'cors';
-import express, { type ErrorRequestHandler, type Request, type RequestHandler, Router } from 'express';
+import express, {
+  type ErrorRequestHandler,
+  type Response as ExpressResponse,
+  type Request,
+  type RequestHandler,
+  Router,
+} from 'express';
+import { sha256 } from '../../common/text.ts';
 import {
   AUTH_PATH,
   issuerOf,
   MCP_PATH,
+  OAUTH_ERROR_PATH,
+  originUsed,
   RESOURCE_METADATA_PATH,
   resourceOf,
   SERVER_METADATA_PATH,
 } from '../../identity/endpoints.ts';
 import { SCOPES } from '../../identity/principal.ts';
+import { inTurn } from '../../identity/rate-limits.ts';
 import { explain } from '../../operations/failures.ts';
 import type { Services } from '../../operations/services.ts';
+import { withQuery } from '../paths.ts';
 
 /** better-auth advertises these, but they are not exposed here, or would give tokens that /mcp refuses. */
 const NOT_OFFERED = /^(introspection_|dpop_|backchannel_)/;
+
+const errorCodeOf = (status: number) =>
+  status === 429 || status === 503 ? 'temporarily_unavailable' : status < 500 ? 'invalid_request' : 'server_error';
 
 export function oauthEndpoints({ auth, publicUrl, limits, log }: Services): Router {
   // The URL is rebuilt on PUBLIC_URL, so that no header of the request or a proxy can influence an answer.
@@ -32,11 +46,33 @@ export function oauthEndpoints({ auth, publicUrl, limits, log }: Services): Rout
     );
   }
 
-  const relay: RequestHandler = async (req, res) => {
+  async function answer(req: Request): Promise<Response> {
     await (req.path.endsWith('/register') ? limits.registrations : limits.oauthRequests).take(String(req.ip));
-    const response = await ask(req);
+    // A second refresh must find the first one's answer stored, to be given the same.
+    const refreshToken = new URLSearchParams(String(req.body ?? '')).get('refresh_token');
+    return refreshToken ? inTurn(limits.refreshes, sha256(refreshToken), () => ask(req)) : ask(req);
+  }
+
+  async function passOn(response: Response, res: ExpressResponse): Promise<void> {
     for (const [name, value] of response.headers) res.append(name, value);
     res.status(response.status).end(Buffer.from(await response.arrayBuffer()));
+  }
+
+  const relay: RequestHandler = async (req, res) => passOn(await answer(req), res);
+
+  /** This address is opened in a person's browser, so whatever fails leads to a page. */
+  const authorize: RequestHandler = async (req, res) => {
+    const response = await answer(req).catch((error: unknown) => {
+      const { status } = explain(log, error, res.locals.requestId);
+      return Response.json({ error: errorCodeOf(status) }, { status });
+    });
+    const location = URL.parse(response.headers.get('location') ?? '');
+    if (response.status < 400 && !location?.href.startsWith(publicUrl + OAUTH_ERROR_PATH)) return passOn(response, res);
+    const { error = 'invalid_request' } = location
+      ? Object.fromEntries(location.searchParams)
+      : await response.json().catch(() => ({}));
+    const byDocument = error === 'invalid_client' && String(req.query.client_id).startsWith('https:');
+    res.redirect(withQuery(publicUrl + OAUTH_ERROR_PATH, { error, document: byDocument ? 'yes' : undefined }));
   };
 
   const serverMetadata: RequestHandler = async (_req, res) => {
@@ -44,9 +80,9 @@ export function oauthEndpoints({ auth, publicUrl, limits, log }: Services): Rout
     res.json(Object.fromEntries(Object.entries(await response.json()).filter(([key]) => !NOT_OFFERED.test(key))));
   };
 
-  const resourceMetadata: RequestHandler = (_req, res) => {
+  const resourceMetadata: RequestHandler = (req, res) => {
     res.json({
-      resource: resourceOf(publicUrl),
+      resource: resourceOf(originUsed(publicUrl, req.headers.host)),
       resource_name: 'Tracegate',
       authorization_servers: [issuerOf(publicUrl)],
       scopes_supported: SCOPES,
@@ -57,9 +93,7 @@ export function oauthEndpoints({ auth, publicUrl, limits, log }: Services): Rout
   const failure: ErrorRequestHandler = (error, _req, res, _next) => {
     const { status, message, retryAfterSeconds } = error.expose ? error : explain(log, error, res.locals.requestId);
     if (retryAfterSeconds) res.set('Retry-After', String(retryAfterSeconds));
-    const code =
-      status === 429 || status === 503 ? 'temporarily_unavailable' : status < 500 ? 'invalid_request' : 'server_error';
-    res.status(status).json({ error: code, error_description: message });
+    res.status(status).json({ error: errorCodeOf(status), error_description: message });
   };
 
   const posts = ['token', 'register', 'revoke'].map((name) => `${AUTH_PATH}/oauth2/${name}`);
@@ -69,7 +103,8 @@ export function oauthEndpoints({ auth, publicUrl, limits, log }: Services): Rout
     .all([...serverPaths, ...resourcePaths, ...posts, `${AUTH_PATH}/jwks`], cors())
     .get(serverPaths, serverMetadata)
     .get(resourcePaths, resourceMetadata)
-    .get([`${AUTH_PATH}/oauth2/authorize`, `${AUTH_PATH}/jwks`], relay)
+    .get(`${AUTH_PATH}/oauth2/authorize`, authorize)
+    .get(`${AUTH_PATH}/jwks`, relay)
     .post(posts, express.raw({ type: () => true, limit: '64kb' }), relay)
     .use(failure);
 }
