@@ -8,7 +8,8 @@ import { preparedQueries } from './embedded-statements.ts';
 
 export type WorkerRequest =
   { text: string; params: unknown[]; rowMode?: 'array' | 'object'; prepared: boolean } | 'close';
-export type WorkerReply = { rows: unknown[] } | { error: { message: string; code?: string; constraint?: string } };
+export type WorkerReply =
+  { rows: unknown[] } | { error: { message: string; code?: string; constraint?: string } } | { fatal: string };
 
 interface Emscripten {
   NODEFS: {
@@ -29,8 +30,14 @@ const durability: Extension = {
         ({ NODEFS }: Emscripten) => {
           NODEFS.stream_ops.fsync = (stream) => {
             const pathOf = () => NODEFS.realPath(stream.node);
-            if (stream.nfd === undefined) flushPath(pathOf());
-            else flushHandle(stream.nfd, pathOf);
+            try {
+              if (stream.nfd === undefined) flushPath(pathOf());
+              else flushHandle(stream.nfd, pathOf);
+            } catch (error) {
+              // Nobody knows what reached the disk, so only recovery is safe. Thrown into PGlite, this would hang it.
+              parentPort?.postMessage({ fatal: (error as Error).message } satisfies WorkerReply);
+              process.exit(1);
+            }
             return 0;
           };
         },

@@ -30,15 +30,17 @@ export function openEmbedded(dataDir: string, onStopped: (reason: Refusal) => vo
   let stopped: Refusal | undefined;
   let closing = false;
   let cause = '';
+  function noteCause(message: string): void {
+    cause = ` (${message})`;
+  }
 
   worker.on('message', (reply: WorkerReply) => {
+    if ('fatal' in reply) return noteCause(reply.fatal);
     const caller = waiting.shift();
     if ('error' in reply) caller?.reject(Object.assign(new Error(reply.error.message), reply.error));
     else caller?.resolve(reply);
   });
-  worker.on('error', (error) => {
-    cause = ` (${error.message})`;
-  });
+  worker.on('error', (error) => noteCause(error.message));
   worker.on('exit', () => {
     const advice = isFull(dataDir)
       ? 'The disk is full: free some space and start Tracegate again.'

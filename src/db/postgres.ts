@@ -24,7 +24,9 @@ const THROUGH_A_POOLER = { prepare: false, max_pipeline: 1 };
 
 /** A pooler greets its clients with a process id of its own making, which is not that of the server behind it. */
 async function isPooled(url: string): Promise<boolean> {
-  const probe = postgres(url, { ...OPTIONS, ...THROUGH_A_POOLER, max: 1 });
+  // Under a name of its own, or a restore could take this connection's last moment for a running server.
+  const connection = { application_name: 'tracegate probe' };
+  const probe = postgres(url, { ...OPTIONS, ...THROUGH_A_POOLER, max: 1, connection });
   try {
     const result = await probe`select pg_backend_pid() as pid`;
     return result[0]?.pid !== result.state.pid;
@@ -35,7 +37,7 @@ async function isPooled(url: string): Promise<boolean> {
 
 /** The first connection failed. The driver's own message could repeat the URL, password and all. */
 function cannotConnect(error: unknown): never {
-  const { message } = error as Error;
+  const { message, code } = error as NodeJS.ErrnoException;
   const option = /(?:unrecognized configuration|unsupported startup) parameter:? "?([\w.-]+)/.exec(message)?.[1];
   if (option) {
     throw new Refusal(
@@ -46,7 +48,9 @@ function cannotConnect(error: unknown): never {
   const cause =
     error instanceof postgres.PostgresError
       ? `the server answered: ${message}`
-      : 'its form or one of its options is not valid';
+      : code && code !== 'ERR_INVALID_URL'
+        ? `connecting failed (${code})`
+        : 'its form or one of its options is not valid';
   throw refusalFor(error) ?? new Refusal('invalid_setting', `DATABASE_URL cannot be used: ${cause}.`);
 }
 

@@ -74,7 +74,7 @@ function configure(db: Database, { publicUrl, offersDocuments }: AuthSettings, s
         },
       },
     },
-    hooks: { before: mendClientRequests(db, publicUrl) },
+    hooks: { before: mendClientRequests(publicUrl) },
     plugins: [
       sessions,
       jwt({ disableSettingJwtHeader: true, jwks: { keyPairConfig: { alg: SIGNING_ALGORITHM } } }),

@@ -35,23 +35,26 @@ function subjectOf(assertion: string): string | undefined {
   }
 }
 
-export function mendClientRequests(db: Database, publicUrl: string) {
+/**
+ * A client that listed several methods may sign its request all the same. As a public one it need not.
+ * better-auth reads credentials from the raw form, so no hook can mend this.
+ */
+export async function withoutNeedlessAssertion(db: Database, form: URLSearchParams): Promise<URLSearchParams> {
+  const assertion = form.get('client_assertion');
+  const clientId = assertion && (form.get('client_id') ?? subjectOf(assertion));
+  if (typeof clientId !== 'string' || !clientId) return form;
+  const isPublic = and(eq(oauthClient.clientId, clientId), eq(oauthClient.tokenEndpointAuthMethod, 'none'));
+  if (!(await db.orm.$count(oauthClient, isPublic))) return form;
+  const rest = [...form].filter(([name]) => !/^client_(id|assertion|assertion_type)$/.test(name));
+  return new URLSearchParams([['client_id', clientId], ...rest]);
+}
+
+export function mendClientRequests(publicUrl: string) {
   const resource = resourceOf(publicUrl);
   const ours = originsOf(publicUrl).flatMap((origin) => [origin, resourceOf(origin)]);
   // Without a resource the token would be opaque. The bare origin can only mean us.
   const usableResource = (given: unknown) =>
     !given || ours.includes(String(given).replace(/\/$/, '')) ? resource : given;
-
-  /** A client that listed several methods may sign its request all the same. As a public one it need not. */
-  async function dropNeedlessAssertion(body: Record<string, unknown>): Promise<void> {
-    const clientId = typeof body.client_assertion === 'string' && (body.client_id ?? subjectOf(body.client_assertion));
-    if (typeof clientId !== 'string') return;
-    const isPublic = and(eq(oauthClient.clientId, clientId), eq(oauthClient.tokenEndpointAuthMethod, 'none'));
-    if (!(await db.orm.$count(oauthClient, isPublic))) return;
-    body.client_id = clientId;
-    delete body.client_assertion;
-    delete body.client_assertion_type;
-  }
 
   return createAuthMiddleware(async ({ path, query, body }) => {
     if (path === '/oauth2/authorize' && query) {
@@ -62,7 +65,6 @@ export function mendClientRequests(db: Database, publicUrl: string) {
     if (path === '/oauth2/token' && body) {
       // A refresh keeps the scopes that the person granted, though some clients ask for their first wish again.
       delete body.scope;
-      await dropNeedlessAssertion(body);
       return { context: { body: { ...body, resource: usableResource(body.resource) } } };
     }
     if (path === '/oauth2/register' && Array.isArray(body?.redirect_uris)) {

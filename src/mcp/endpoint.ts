@@ -7,7 +7,7 @@ import {
   INVALID_REQUEST,
   PARSE_ERROR,
 } from '@modelcontextprotocol/server';
-import express, { type Request, type RequestHandler, type Response } from 'express';
+import express, { type Response as ExpressResponse, type Request, type RequestHandler } from 'express';
 import { explain } from '../operations/failures.ts';
 import type { Services } from '../operations/services.ts';
 import { admit, authenticate } from './gate.ts';
@@ -20,12 +20,17 @@ const readJson = promisify(express.json({ limit: MAX_BODY_BYTES, strict: false }
 /** A rate limit has no standard code, and ours must lie outside the range that JSON-RPC reserves. */
 const codeFor = (status: number) => (status === 429 ? status : status < 500 ? INVALID_REQUEST : INTERNAL_ERROR);
 
-export function sendRpcError(res: Response, status: number, message: string, code: number = codeFor(status)): void {
+export function sendRpcError(
+  res: ExpressResponse,
+  status: number,
+  message: string,
+  code: number = codeFor(status),
+): void {
   res.status(status).json({ jsonrpc: '2.0', id: null, error: { code, message } });
 }
 
 /** Express would answer a bad body with a web page. */
-function refuseBody(res: Response, { status, message }: { status?: number; message: string }): void {
+function refuseBody(res: ExpressResponse, { status, message }: { status?: number; message: string }): void {
   if (status === 413)
     sendRpcError(
       res,
@@ -41,6 +46,20 @@ function refuseBody(res: Response, { status, message }: { status?: number; messa
     );
 }
 
+/** Protocol 2026-07-28 advises against this code, which the SDK still gives to a bad header. */
+const RETIRED_CODE = -32000;
+
+async function withStandardCode(response: Response): Promise<Response> {
+  if (response.ok) return response;
+  const { status, headers } = response;
+  const body = await response
+    .clone()
+    .json()
+    .catch(() => undefined);
+  if (body?.error?.code !== RETIRED_CODE) return response;
+  return Response.json({ ...body, error: { ...body.error, code: codeFor(status) } }, { status, headers });
+}
+
 /** The stateless MCP endpoint, for both protocol revisions. */
 export function mcpEndpoint(services: Services): RequestHandler {
   const handler = createMcpHandler(({ authInfo, era }) =>
@@ -50,7 +69,7 @@ export function mcpEndpoint(services: Services): RequestHandler {
   const serve = getRequestListener(
     (request, { incoming }) => {
       const { auth, body } = incoming as Request & { auth: AuthInfo };
-      return handler.fetch(request, { authInfo: auth, parsedBody: body });
+      return handler.fetch(request, { authInfo: auth, parsedBody: body }).then(withStandardCode);
     },
     { overrideGlobalObjects: false },
   );

@@ -65,7 +65,7 @@ function asMeant(args: Record<string, unknown>, { properties = {} }: Listing['in
   return Object.fromEntries(entries);
 }
 
-/** Each tool pages or shortens its own result, so only an outsize template or attribute name comes to this. */
+/** Each tool pages or shortens its own result, so only an outsize template comes to this. */
 function refuseOversize(name: string, forms: string[]): void {
   if (forms.every((form) => form.length <= MAX_RESULT_LENGTH)) return;
   throw new Refusal(

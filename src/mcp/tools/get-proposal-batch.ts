@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { pageOf } from '../../common/paging.ts';
-import { byteSize, clip } from '../../common/text.ts';
+import { MAX_RESULT_LENGTH, pageOf } from '../../common/paging.ts';
+import { clip } from '../../common/text.ts';
 import { isOutdated, type Proposal, STATUSES } from '../../proposals/batch.ts';
 import type { Descriptor } from '../../proposals/descriptor.ts';
 import { loadBatch } from '../../proposals/repository.ts';
@@ -11,14 +11,17 @@ import { defineTool } from '../tool.ts';
 /** Enough for any name or number. */
 const LEAST_TEXT = 200;
 
+/** The characters left for a summary and one proposal, beside the ids, the link and the keys. */
+const ROOM_FOR_ONE = MAX_RESULT_LENGTH - 1000;
+
 /** A descriptor whose longest texts are clipped until it fits, and the mark that says so. */
-function within(descriptor: Descriptor, bytes: number): { descriptor: Descriptor; shortened?: true } {
-  if (jsonSize(descriptor) <= bytes) return { descriptor };
-  for (let length = Math.max(bytes, 1); ; length = Math.floor(length * 0.8)) {
+function within(descriptor: Descriptor, room: number): { descriptor: Descriptor; shortened?: true } {
+  if (JSON.stringify(descriptor).length <= room) return { descriptor };
+  for (let length = Math.max(room, 1); ; length = Math.floor(length * 0.8)) {
     const json = JSON.stringify(descriptor, (_key, value) =>
       typeof value === 'string' ? clip(value, Math.max(length, LEAST_TEXT)) : value,
     );
-    if (byteSize(json) <= bytes || length < LEAST_TEXT) return { descriptor: JSON.parse(json), shortened: true };
+    if (json.length <= room || length < LEAST_TEXT) return { descriptor: JSON.parse(json), shortened: true };
   }
 }
 
@@ -62,7 +65,7 @@ export const getProposalBatch = defineTool({
       return {
         index: position,
         status,
-        ...within(descriptor, room - jsonSize([flags, reason])),
+        ...within(descriptor, ROOM_FOR_ONE - JSON.stringify([batch.summary, flags, reason]).length),
         flags: flags.map(({ code, message }) => ({ code, message })),
         itemNumber: newItemId ? graph.item(newItemId).number : editedNumber,
         reason: reason ?? undefined,

@@ -18,6 +18,7 @@ import {
   resourceOf,
   SERVER_METADATA_PATH,
 } from '../../identity/endpoints.ts';
+import { withoutNeedlessAssertion } from '../../identity/oauth-leniency.ts';
 import { SCOPES } from '../../identity/principal.ts';
 import { inTurn } from '../../identity/rate-limits.ts';
 import { explain } from '../../operations/failures.ts';
@@ -30,27 +31,30 @@ const NOT_OFFERED = /^(introspection_|dpop_|backchannel_)/;
 const errorCodeOf = (status: number) =>
   status === 429 || status === 503 ? 'temporarily_unavailable' : status < 500 ? 'invalid_request' : 'server_error';
 
-export function oauthEndpoints({ auth, publicUrl, limits, log }: Services): Router {
+export function oauthEndpoints({ auth, db, publicUrl, limits, log }: Services): Router {
   // The URL is rebuilt on PUBLIC_URL, so that no header of the request or a proxy can influence an answer.
-  function ask(req: Request, path = req.originalUrl): Promise<Response> {
+  function ask(req: Request, body = req.body): Promise<Response> {
     const passed = ['authorization', 'content-type', ...(req.method === 'GET' ? ['cookie'] : [])];
     const headers = passed.flatMap((name): [string, string][] =>
       req.get(name) ? [[name, req.get(name) as string]] : [],
     );
     return auth.handler(
-      new Request(publicUrl + path, {
+      new Request(publicUrl + req.originalUrl, {
         method: req.method,
         headers,
-        body: req.method === 'POST' ? req.body : undefined,
+        body: req.method === 'POST' ? body : undefined,
       }),
     );
   }
 
   async function answer(req: Request): Promise<Response> {
     await (req.path.endsWith('/register') ? limits.registrations : limits.oauthRequests).take(String(req.ip));
+    if (!req.is('urlencoded')) return ask(req);
+    const form = await withoutNeedlessAssertion(db, new URLSearchParams(String(req.body)));
+    const exchange = () => ask(req, String(form));
     // A second refresh must find the first one's answer stored, to be given the same.
-    const refreshToken = new URLSearchParams(String(req.body ?? '')).get('refresh_token');
-    return refreshToken ? inTurn(limits.refreshes, sha256(refreshToken), () => ask(req)) : ask(req);
+    const refreshToken = form.get('refresh_token');
+    return refreshToken ? inTurn(limits.refreshes, sha256(refreshToken), exchange) : exchange();
   }
 
   async function passOn(response: Response, res: ExpressResponse): Promise<void> {
