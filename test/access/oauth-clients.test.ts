@@ -1,16 +1,10 @@
 // Each test here is a fault that has been reported against some other remote MCP server.
-import { lookup } from 'node:dns/promises';
-import { createServer } from 'node:net';
-import { fetchClientMetadataResource } from '@better-auth/cimd/node';
 import supertest from 'supertest';
-import { beforeAll, expect, test, vi } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { connect, rpc } from '../support/mcp.ts';
-import { oauthClient, REDIRECT_URI, register } from '../support/oauth.ts';
-import { listening } from '../support/processes.ts';
+import { ASSERTION_TYPE, oauthClient, REDIRECT_URI, register } from '../support/oauth.ts';
 import { startTracegate } from '../support/tracegate.ts';
 import { PASSWORD } from '../support/web.ts';
-
-vi.mock('@better-auth/cimd/node', { spy: true });
 
 let app;
 let person;
@@ -37,7 +31,6 @@ test('metadata comes from PUBLIC_URL alone, at every well-known path, for any or
       issuer: `${app.url}/api/auth`,
       token_endpoint: `${app.url}/api/auth/oauth2/token`,
       code_challenge_methods_supported: ['S256'],
-      client_id_metadata_document_supported: true,
       authorization_response_iss_parameter_supported: true,
     });
   }
@@ -112,9 +105,19 @@ test('a client may register with a secret', async () => {
   ).json();
   const confidential = await oauthClient(app.url, { clientId: client_id });
   expect((await confidential.connect(person)).error).toBe('invalid_client');
+  const signed = { client_assertion: 'x', client_assertion_type: ASSERTION_TYPE };
+  expect((await confidential.redeem(await confidential.consent(person), signed)).error).toBe('invalid_client');
   expect(await projectOf(await confidential.redeem(await confidential.consent(person), { client_secret }))).toBe(
     'demo',
   );
+});
+
+test('a client that only lists its auth methods registers as a public one', async () => {
+  const listing = await oauthClient(app.url, {
+    token_endpoint_auth_method: undefined,
+    token_endpoint_auth_methods_supported: ['none', 'private_key_jwt'],
+  });
+  expect(await projectOf(await listing.connect(person))).toBe('demo');
 });
 
 test('the chosen project survives refresh and signing out, and a second connection can choose another', async () => {
@@ -137,44 +140,6 @@ test('a signed-out person signs in and arrives at consent', async () => {
   const next = /name="next" value="([^"]*)"/.exec(page.text)[1].replaceAll('&amp;', '&');
   const authorize = await browser.submit('/sign-in', { email: person.email, password: PASSWORD, next });
   expect((await browser.get(authorize)).headers.location).toMatch(/^\/consent\?/);
-});
-
-test('a client can be known by its metadata document, and consent says who published it', async () => {
-  const clientId = 'https://app.example.com/client.json';
-  const document = {
-    client_id: clientId,
-    client_name: 'Documented app',
-    redirect_uris: [REDIRECT_URI],
-    token_endpoint_auth_method: 'none',
-    grant_types: ['authorization_code', 'refresh_token'],
-  };
-  await vi.mocked(fetchClientMetadataResource).withImplementation(
-    async () => Response.json(document),
-    async () => {
-      const documented = await oauthClient(app.url, { clientId });
-      expect((await person.get((await person.get(documented.authorizeUrl())).headers.location)).words).toMatch(
-        /Published by\s*app.example.com/,
-      );
-      expect(await projectOf(await documented.refresh(await documented.connect(person)))).toBe('demo');
-    },
-  );
-});
-
-test('fetching client metadata never reaches a private address', async () => {
-  let connections = 0;
-  const decoy = createServer((socket) => {
-    connections++;
-    socket.destroy();
-  }).unref();
-  const port = await listening(decoy);
-  expect((await lookup('localhost', { all: true })).map(({ address }) => address)).toContain('127.0.0.1');
-  for (const host of ['127.0.0.1', 'localhost']) {
-    const clientId = `https://${host}:${port}/client.json`;
-    const response = await person.get((await oauthClient(app.url, { clientId })).authorizeUrl());
-    expect(`${response.headers.location} ${response.text}`).toContain('invalid_client');
-    await expect(fetchClientMetadataResource(clientId)).rejects.toThrow('public');
-  }
-  expect(connections).toBe(0);
 });
 
 test("better-auth's own account URLs are not reachable", async () => {

@@ -1,5 +1,7 @@
+import { sql } from 'drizzle-orm';
 import { decodeJwt, decodeProtectedHeader, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
 import { beforeAll, expect, test } from 'vitest';
+import { oauthRefreshToken } from '../../src/db/schema/auth.ts';
 import { personByEmail } from '../../src/identity/people.ts';
 import { rpc, toolCall } from '../support/mcp.ts';
 import { oauthClient } from '../support/oauth.ts';
@@ -69,13 +71,25 @@ test.each([
       return [await use(tokens.access_token), (await client.refresh(tokens)).error];
     },
   ],
+  [
+    'a refresh token reused in time, once its connection is revoked',
+    401,
+    async ({ tokens, person }) => {
+      await client.refresh(tokens);
+      await person.submit('/account/revoke', { id: decodeJwt(tokens.access_token).grant });
+      return use((await client.refresh(tokens)).access_token);
+    },
+  ],
   ['a reused code', 'invalid_grant', async ({ callback }) => (await client.redeem(callback)).error],
   [
-    'a replayed refresh token, and then its successor',
+    'a refresh token replayed after its reuse interval, and then its successor',
     ['invalid_grant', 'invalid_grant'],
     async ({ tokens }) => {
       const rotated = await client.refresh(tokens);
       expect(await use(rotated.access_token)).toBe(200);
+      await app.db.orm
+        .update(oauthRefreshToken)
+        .set({ rotationReplayExpiresAt: sql`rotation_replay_expires_at - interval '11 seconds'` });
       return [(await client.refresh(tokens)).error, (await client.refresh(rotated)).error];
     },
   ],

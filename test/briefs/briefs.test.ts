@@ -171,7 +171,7 @@ describe('in a project of extremes', () => {
     }
     expect(new Set((await pages('HUB')).flatMap(({ links }) => links.map(({ from }) => from))).size).toBe(5001);
     expect((await pages('JA')).map(({ description }) => description).join('')).toBe(japanese);
-    expect(await pages('LONG')).toMatchObject([{ description: long.trim() }]);
+    expect((await pages('LONG')).map(({ description }) => description).join('')).toBe(long.trim());
   });
 });
 

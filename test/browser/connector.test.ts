@@ -1,77 +1,11 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
-import { Agent, fetch as fetchWith } from 'undici';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { packageText } from '../../src/common/package.ts';
 import { click, expectAccessible, newPage, sees, signIn } from '../support/browser.ts';
-import { scratchDir } from '../support/databases.ts';
 import { SDKS } from '../support/mcp.ts';
+import { startNginx } from '../support/nginx.ts';
+import { credentialStore } from '../support/oauth.ts';
 import { freePort, listening } from '../support/processes.ts';
 import { startTracegate } from '../support/tracegate.ts';
-
-/** nginx with the shipped site file, on loopback with a certificate of its own. */
-async function startNginx(upstreamPort) {
-  const [dir, port] = [scratchDir(), await freePort()];
-  const [certificate, key] = [join(dir, 'fullchain.pem'), join(dir, 'privkey.pem')];
-  const subject = ['-subj', '/CN=localhost', '-addext', 'subjectAltName=DNS:localhost'];
-  execFileSync(
-    'openssl',
-    ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-out', certificate, '-keyout', key, ...subject],
-    { stdio: 'ignore' },
-  );
-  const site = packageText('deploy/nginx.conf')
-    .replace('443', `127.0.0.1:${port}`)
-    .replace('3000', upstreamPort)
-    .replaceAll('/etc/tls', dir);
-  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi']
-    .map((name) => `${name}_temp_path ${dir};`)
-    .join(' ');
-  writeFileSync(
-    join(dir, 'nginx.conf'),
-    `daemon off; master_process off; pid ${dir}/pid; events {} http { ${temporary}\n${site} }`,
-  );
-  const nginx = spawn('nginx', ['-e', 'stderr', '-c', join(dir, 'nginx.conf')], { stdio: 'inherit' });
-  const dispatcher = new Agent({ connect: { ca: readFileSync(certificate) } });
-  async function fetch(url, init) {
-    const { body, status, headers } = await fetchWith(String(url), {
-      ...init,
-      headers: [...new Headers(init?.headers)],
-      body: init?.body?.toString(),
-      dispatcher,
-    });
-    return new Response(body, { status, headers: [...headers] });
-  }
-  return { url: `https://localhost:${port}`, fetch, stop: () => nginx.kill() };
-}
-
-/** What an MCP client keeps between launches. */
-function credentialStore(redirectUrl) {
-  const kept = {};
-  const keep = (name) => (value) => {
-    kept[name] = value;
-  };
-  return {
-    kept,
-    redirectUrl,
-    clientMetadata: {
-      client_name: 'Desktop client',
-      redirect_uris: [redirectUrl],
-      grant_types: ['authorization_code', 'refresh_token'],
-      token_endpoint_auth_method: 'none',
-    },
-    clientInformation: () => kept.client,
-    saveClientInformation: keep('client'),
-    tokens: () => kept.tokens,
-    saveTokens: keep('tokens'),
-    codeVerifier: () => kept.verifier,
-    saveCodeVerifier: keep('verifier'),
-    discoveryState: () => kept.discovery,
-    saveDiscoveryState: keep('discovery'),
-    redirectToAuthorization: keep('authorizationUrl'),
-  };
-}
 
 describe.each(['directly', 'behind nginx with TLS'])('%s', (setting) => {
   let app;

@@ -1,5 +1,7 @@
 import { createServer } from 'node:http';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { newItem, newLink } from '../support/mcp.ts';
+import { API_KEY, replies, startMessagesApi } from '../support/messages-api.ts';
 import { cli, freePort, listening } from '../support/processes.ts';
 import { startProxy } from '../support/proxy.ts';
 import { startTracegate } from '../support/tracegate.ts';
@@ -9,8 +11,8 @@ beforeAll(async () => {
   app = await startTracegate();
 });
 
-test('a sound server passes, with a tool call', async () => {
-  expect(await cli({}, 'doctor', `${app.url}/mcp`, '--token', await app.token())).toMatchObject({
+test.each(['localhost', '127.0.0.1'])('a sound server passes at %s, with a tool call', async (host) => {
+  expect(await cli({}, 'doctor', `http://${host}:${app.port}/mcp`, '--token', await app.token())).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('opens project demo, with 11 tools'),
   });
@@ -34,11 +36,7 @@ test.each([
     async () => [`http://127.0.0.1:${await freePort()}`],
     /cannot be reached.*\nFix: Check that the server is running/,
   ],
-  [
-    'a wrong public URL',
-    () => [app.url.replace('localhost', '127.0.0.1')],
-    /public URL is wrong.*\nFix: Set PUBLIC_URL=http:\/\/127.0.0.1/,
-  ],
+  ['a wrong public URL', () => behind(() => app.url), /public URL is wrong.*\nFix: Set PUBLIC_URL=http:\/\/127.0.0.1/],
   ['a wrong scheme', () => behind((url) => url.replace('http', 'https')), /scheme differs/],
   [
     'missing metadata',
@@ -55,5 +53,36 @@ test.each([
   expect(await cli({}, 'doctor', ...(await setUp()))).toMatchObject({
     code: 1,
     stderr: expect.stringMatching(expected),
+  });
+});
+
+describe('--model', () => {
+  async function trial(reply) {
+    const api = Object.assign(await startMessagesApi(), { reply });
+    return { ...(await cli(api.env, 'doctor', '--model')), requests: api.requests };
+  }
+
+  test('makes one run, and needs no server or database', async () => {
+    const input = newItem('a', 'design-input', 'The display shall be legible from TBD m.');
+    const { code, stdout, requests } = await trial(replies.answer([input, newLink('a', 'derives-from', 'UN-001')]));
+    expect([code, requests.length]).toEqual([0, 1]);
+    expect(stdout).toMatch(/^ok +claude-\S+ ran derive-design-input .* 2 valid descriptors, 0 skipped/);
+  });
+
+  test.each([
+    ['a rejected key', replies.status(401, 'authentication_error'), /check ANTHROPIC_API_KEY/],
+    ['a refused request', replies.status(400, 'invalid_request_error'), /answered 400: Refused for \[key\]/],
+    ['an empty answer', replies.answer([]), /not usably: it proposed nothing/],
+  ])('reports %s', async (_case, reply, expected) => {
+    const { code, stderr } = await trial(reply);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(expected)]);
+    expect(stderr).not.toContain(API_KEY);
+  });
+
+  test('says that there is no key', async () => {
+    expect(await cli({}, 'doctor', '--model')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('ANTHROPIC_API_KEY is not set'),
+    });
   });
 });

@@ -13,7 +13,8 @@ import { startTracegate } from '../support/tracegate.ts';
 let app;
 let withToken;
 beforeAll(async () => {
-  app = await startTracegate();
+  // The authorization scenario warns unless metadata documents are offered. Its client registers, so none is fetched.
+  app = await startTracegate({ TRACEGATE_CLIENT_DOCUMENTS: 'true' });
   const authorization = `Bearer ${await app.token()}`;
   withToken = await startProxy([app.url], (req) => void Object.assign(req.headers, { authorization }));
 });

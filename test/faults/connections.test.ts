@@ -116,7 +116,7 @@ test("a replica that freezes in mid-write loses the project's lock, and recovers
 });
 
 test('a write may idle for five minutes, where the operator has set no limit', async () => {
-  const db = new Database(openPostgres(database.url));
+  const db = new Database(await openPostgres(database.url));
   onTestFinished(() => db.driver.close());
   const limit = async () =>
     (await db.rows(statement`select current_setting('idle_in_transaction_session_timeout') as it`))[0].it;

@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { newItem, newLink, rewrite, rpc, toolCall } from '../support/mcp.ts';
 import { startTracegate } from '../support/tracegate.ts';
 
@@ -88,10 +88,46 @@ test.each([
   ['an empty body', '', 400, expect.any(Number)],
   ['JSON that is not JSON-RPC', '{"hello": 1}', 400, expect.any(Number)],
   ['null', 'null', 400, expect.any(Number)],
-  ['an oversized body', toolCall('search_items', { query: 'x'.repeat(1_100_000) }), 413, -32000],
+  ['an oversized body', toolCall('search_items', { query: 'x'.repeat(1_100_000) }), 413, -32600],
 ])('%s gets a JSON-RPC error', async (_case, body, status, code) => {
   const response = await rpc(app.url, token, body);
   expect([response.status, (await response.json()).error.code]).toEqual([status, code]);
+});
+
+describe.each([
+  ['2025-11-25', {}],
+  [
+    '2026-07-28',
+    { 'io.modelcontextprotocol/protocolVersion': '2026-07-28', 'io.modelcontextprotocol/clientCapabilities': {} },
+  ],
+])('on protocol %s', (version, _meta) => {
+  const send = ({ headers, ...init }) =>
+    rpc(
+      app.url,
+      token,
+      { method: 'tools/list', params: { _meta } },
+      { headers: { 'mcp-protocol-version': version, 'mcp-method': 'tools/list', ...headers }, ...init },
+    );
+
+  test.each([
+    ['a GET', { method: 'GET', body: undefined }, 405],
+    ['a foreign origin', { headers: { origin: 'https://other.example' } }, 403],
+    ['another content type', { headers: { 'content-type': 'text/plain' } }, 415],
+    ['an unknown version', { headers: { 'mcp-protocol-version': '2001-01-01' } }, 400],
+    ...(version === '2025-11-25' ? [['too narrow an Accept', { headers: { accept: 'application/json' } }, 406]] : []),
+  ])('%s is refused without the code -32000', async (_case, change, status) => {
+    expect((await send({})).status).toBe(200);
+    const response = await send(change);
+    expect(response.status).toBe(status);
+    expect((await response.json()).error.code).toBeLessThan(-32000);
+  });
+});
+
+test('a call over the rate limit gets a code outside the reserved range', async () => {
+  const strict = await startTracegate({ TRACEGATE_RATE_LIMIT: '1' });
+  const key = await strict.token();
+  await rpc(strict.url, key, toolCall('get_project'));
+  expect((await (await rpc(strict.url, key, toolCall('get_project'))).json()).error.code).toBe(429);
 });
 
 test('an unknown tool names the real ones', async () => {

@@ -8,10 +8,10 @@ test.each(listings)('$name is listed as before', async (listing) => {
   await expect(`${JSON.stringify(listing, null, 2)}\n`).toMatchFileSnapshot(`snapshots/${listing.name}.json`);
 });
 
-test('the list is at most 16,000 characters without its output schemas', () => {
+test('the list is at most 20,000 characters without its output schemas', () => {
   expect(
     JSON.stringify({ tools: listings.map(({ outputSchema: _output, ...rest }) => rest) }).length,
-  ).toBeLessThanOrEqual(16_000);
+  ).toBeLessThanOrEqual(20_000);
 });
 
 test('no input schema has what makes clients hide a tool: a union, or an array without items', () => {

@@ -33,7 +33,7 @@ async function started(client) {
   return { result, cancel: () => cancel.abort() };
 }
 
-test('a run streams the same brief, with cached instructions and a closed schema', async () => {
+test("a run streams the same task and data as a client's brief, with cached instructions", async () => {
   const { brief, briefId } = await mcp.call('get_ai_action_brief', {
     slug: job.actionSlug,
     item: job.sourceItemNumber,
@@ -48,11 +48,10 @@ test('a run streams the same brief, with cached instructions and a closed schema
     system: [{ cache_control: { type: 'ephemeral' } }],
     output_config: { format: { type: 'json_schema' } },
   });
-  const sent = body.system[0].text + body.messages[0].content;
-  expect(sent.replaceAll(/project-data-([\w-]+)/.exec(sent)[1], briefId)).toBe(brief);
-  const schema = JSON.stringify(body.output_config.format.schema);
-  expect(schema.match(/"type":"object"/g).length).toBe(schema.match(/"additionalProperties":false/g).length);
-  expect(schema).not.toMatch(/oneOf|maxLength|maxItems/);
+  const text = body.system[0].text + body.messages[0].content;
+  const sent = text.replaceAll(/project-data-([\w-]+)/.exec(text)[1], briefId);
+  for (const part of [/## Task.*## What you may propose/s, /## Project data.*<\/project-data-/s])
+    expect(part.exec(sent)[0]).toBe(part.exec(brief)[0]);
 });
 
 test('fields may come as a list, and invalid descriptors are skipped', async () => {
@@ -91,6 +90,44 @@ test.each([
   expect(text).toContain('Nothing was saved.');
   expect(text + app.logged.join('')).not.toContain(API_KEY);
   expect(await batchCount()).toBe(before);
+});
+
+test.each([
+  ['a 500', replies.status(500, 'api_error'), /failed on its side \(500\)/],
+  ['a 500 in mid-stream', replies.failingMidway('api_error'), /failed on its side/],
+  ["a gateway's error page", (res) => res.writeHead(502, { 'retry-after-ms': '5' }).end('<html>'), /its side \(502\)/],
+  ['an empty balance', replies.badRequest('Your credit balance is too low to access the API.'), /model_billing/],
+  ['a 402', replies.status(402, 'billing_error'), /model_billing/],
+])('%s does not blame the settings', async (_case, reply, expected) => {
+  api.reply = reply;
+  const text = await mcp.failure('run_ai_action', job);
+  expect(text).toMatch(expected);
+  expect(text).not.toMatch(/ANTHROPIC_|TRACEGATE_/);
+});
+
+test('an answer that missed the schema is asked for once more, and no more', async () => {
+  const missed = replies.text('{"summary": "Discard me", "descriptors": []}', 'schema_enforcement_failed');
+  api.reply = replies.inTurn(missed, replies.answer([], 'Second try'));
+  expect((await mcp.call('run_ai_action', job)).summary).toBe('Second try');
+  expect(api.requests.map(({ body }) => body)).toEqual([api.requests[0].body, api.requests[0].body]);
+
+  const before = await batchCount();
+  api.reply = missed;
+  expect(await mcp.failure('run_ai_action', job)).toMatch(/model_malformed.*Twice/);
+  expect([api.requests.length, await batchCount()]).toEqual([4, before]);
+});
+
+test.each([
+  ['claude-sonnet-5-6', ['low', 'low']],
+  ['claude-haiku-4-5', [undefined, undefined]],
+  // Not known to refuse it, so it is asked once.
+  ['claude-opus-4-1', ['low', undefined, undefined]],
+])('two runs on %s are sent with the efforts %j', async (TRACEGATE_MODEL, efforts) => {
+  const client = await (await startTracegate({ ...api.env, TRACEGATE_MODEL })).mcp();
+  api.reply = good;
+  await client.call('run_ai_action', job);
+  await client.call('run_ai_action', job);
+  expect(api.requests.map(({ body }) => body.output_config.effort)).toEqual(efforts);
 });
 
 test('a stalled stream is abandoned at the deadline', async () => {

@@ -1,5 +1,6 @@
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { requestProblem } from './messages-api-rules.ts';
 import { listening } from './processes.ts';
 
 export const API_KEY = 'sk-ant-test-0123456789abcdef';
@@ -24,6 +25,11 @@ function begin(res, model) {
 
 const write = (res, text) => event(res, { type: 'content_block_delta', index: 1, delta: { type: 'text_delta', text } });
 
+function refuse(res, status, error, headers = {}) {
+  res.writeHead(status, { 'content-type': 'application/json', ...headers });
+  res.end(JSON.stringify({ type: 'error', error }));
+}
+
 /** Ways for the model to answer. */
 export const replies = {
   text:
@@ -39,10 +45,14 @@ export const replies = {
   answer: (descriptors, summary = 'As asked.') => replies.text(JSON.stringify({ summary, descriptors })),
   status:
     (status, type, headers = { 'retry-after-ms': '5' }) =>
-    (res) => {
-      res.writeHead(status, { 'content-type': 'application/json', ...headers });
-      res.end(JSON.stringify({ type: 'error', error: { type, message: `Refused for ${API_KEY}` } }));
-    },
+    (res) =>
+      refuse(res, status, { type, message: `Refused for ${API_KEY}` }, headers),
+  badRequest: (message) => (res) => refuse(res, 400, { type: 'invalid_request_error', message }),
+  /** One reply after another, and then the last again. */
+  inTurn:
+    (...queue) =>
+    (res, body) =>
+      (queue.length > 1 ? queue.shift() : queue[0])(res, body),
   /** Starts to answer, then hands the stream to `then`. */
   partly:
     (then) =>
@@ -51,14 +61,15 @@ export const replies = {
       write(res, '{"summary": "Half');
       setTimeout(() => then(res), 30);
     },
-  overloadedMidway: () =>
+  overloadedMidway: () => replies.failingMidway('overloaded_error'),
+  failingMidway: (type) =>
     replies.partly((res) => {
-      event(res, { type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } });
+      event(res, { type: 'error', error: { type, message: 'It failed' } });
       res.end();
     }),
 };
 
-/** A loopback server that speaks the Messages API. */
+/** A loopback server that speaks the Messages API, and refuses what that is documented to refuse. */
 export async function startMessagesApi() {
   const api = {
     requests: [],
@@ -80,7 +91,8 @@ export async function startMessagesApi() {
     res.on('close', () => {
       request.abandoned = !res.writableEnded;
     });
-    await api.reply(res, request.body);
+    const problem = requestProblem(request.body);
+    await (problem ? replies.badRequest(problem) : api.reply)(res, request.body);
     request.ms = performance.now() - started;
   }).unref();
   api.env = { ANTHROPIC_API_KEY: API_KEY, ANTHROPIC_BASE_URL: `http://127.0.0.1:${await listening(server)}` };

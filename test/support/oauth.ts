@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 
 export const REDIRECT_URI = 'http://127.0.0.1:39999/callback';
+export const ASSERTION_TYPE = 'urn:ietf:params:oauth:client-assertion-type:jwt-bearer';
 
 export const register = (url, metadata = {}, headers = {}) =>
   fetch(`${url}/api/auth/oauth2/register`, {
@@ -66,5 +67,32 @@ export async function oauthClient(url, { clientId, publicUrl = url, ...metadata 
     redeem,
     connect: async (...args) => redeem(await consent(...args)),
     refresh: ({ refresh_token }, more) => token({ grant_type: 'refresh_token', refresh_token, ...more }),
+  };
+}
+
+/** What an MCP client keeps between launches. */
+export function credentialStore(redirectUrl) {
+  const kept = {};
+  const keep = (name) => (value) => {
+    kept[name] = value;
+  };
+  return {
+    kept,
+    redirectUrl,
+    clientMetadata: {
+      client_name: 'Desktop client',
+      redirect_uris: [redirectUrl],
+      grant_types: ['authorization_code', 'refresh_token'],
+      token_endpoint_auth_method: 'none',
+    },
+    clientInformation: () => kept.client,
+    saveClientInformation: keep('client'),
+    tokens: () => kept.tokens,
+    saveTokens: keep('tokens'),
+    codeVerifier: () => kept.verifier,
+    saveCodeVerifier: keep('verifier'),
+    discoveryState: () => kept.discovery,
+    saveDiscoveryState: keep('discovery'),
+    redirectToAuthorization: keep('authorizationUrl'),
   };
 }
