@@ -76,7 +76,8 @@ export function compose(
   let room = Math.min(action.context.budget * BYTES_PER_TOKEN, limit / USUAL_GROWTH) - fixed;
   for (;;) {
     const brief = filled(material, frame, new Budget(Math.max(room, LEAST_DATA_BYTES)));
-    const excess = JSON.stringify([brief.text, brief.candidates, brief.omitted]).length - limit;
+    // In bytes, which are never fewer than the characters: Codex cuts what goes beyond 40,000 of them.
+    const excess = byteSize(JSON.stringify([brief.text, brief.candidates, brief.omitted])) - limit;
     if (excess <= 0 || room <= LEAST_DATA_BYTES) return brief;
     room -= Math.max(excess / 2, room / 10);
   }
