@@ -1,0 +1,5 @@
+import { claudeCode } from './claude-code.ts';
+import { codex } from './codex.ts';
+import { geminiCli } from './gemini-cli.ts';
+
+export const CLIENTS = [claudeCode, codex, geminiCli];
