@@ -32,12 +32,12 @@ export function batchResult(batch: LoadedBatch, call: Call) {
     flags.map(({ code, message }) => ({ index: position, code, message })),
   );
   const room = RESULT_BYTES - jsonSize(batch.summary);
-  const skipped = fitting(batch.skipped, room / 2, 0);
-  const flags = fitting(allFlags, room - jsonSize(skipped), 0);
+  const skipped = fitting(batch.skipped, room / 2);
+  const flags = fitting(allFlags, room - jsonSize(skipped));
   const unlisted = allFlags.length - flags.length + batch.skipped.length - skipped.length;
   const next = [
     `Nothing is in the project until a person accepts it. Give the user this link: [Review the proposals](${reviewLink})`,
-    allFlags.length + batch.skipped.length > 0 &&
+    flags.length + skipped.length > 0 &&
       `To fix what was flagged or skipped, send the whole corrected list to propose_item_actions with replacesBatchId "${batch.id}"${batch.briefId ? ` and briefId "${batch.briefId}"` : ''}. A flag that you judge wrong, or a deliberate TBD, can stay.`,
     unlisted > 0 && `${unlisted} more notes did not fit here; the review page has them all.`,
   ];

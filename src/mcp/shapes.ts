@@ -24,14 +24,14 @@ export const RESULT_BYTES = MAX_RESULT_LENGTH - 6000;
 
 export const jsonSize = (value: unknown): number => byteSize(JSON.stringify(value));
 
-/** The leading rows that fit in `bytes`, and by default always one, so that paging makes progress. */
-export function fitting<Row>(rows: Row[], bytes = RESULT_BYTES, least = 1): Row[] {
+/** The leading rows that fit in `bytes`, and always one, so that paging makes progress. */
+export function fitting<Row>(rows: Row[], bytes = RESULT_BYTES): Row[] {
   let used = 0;
   const end = rows.findIndex((row) => {
     used += jsonSize(row) + 1;
     return used > bytes;
   });
-  return end < 0 ? rows : rows.slice(0, Math.max(least, end));
+  return end < 0 ? rows : rows.slice(0, Math.max(1, end));
 }
 
 /** A page as a tool presents it, shortened to fit if need be, with the cursor that continues it. */

@@ -1,10 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { ErrorCode, Refusal } from '../common/errors.ts';
-import { clip } from '../common/text.ts';
 import type { Tool } from './tool.ts';
-
-/** A message can list many descriptors, each with its choices. Escaping in JSON may double this. */
-const LONGEST_MESSAGE = 16_000;
 
 const BY_BRIEF =
   'call get_ai_action_brief, carry out the brief yourself, then call propose_item_actions with its briefId';
@@ -36,6 +32,6 @@ export function toolError(refusal: Refusal, tool: Tool): CallToolResult {
   // A connection can break between a commit and its acknowledgement.
   const uncertain = refusal.code === 'database_unavailable' && tool.effect !== 'reads';
   const saved = uncertain ? 'It may not have been saved; list_proposal_batches will tell.' : 'Nothing was saved.';
-  const text = `Error (${refusal.code}): ${clip(refusal.message, LONGEST_MESSAGE)}\nNext: ${nextCall(refusal, tool)}.\n${saved}`;
+  const text = `Error (${refusal.code}): ${refusal.message}\nNext: ${nextCall(refusal, tool)}.\n${saved}`;
   return { isError: true, content: [{ type: 'text', text }] };
 }

@@ -3,7 +3,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { defaultTemplate } from '../../src/projects/default-template.ts';
 import { newItem, newLink } from '../support/mcp.ts';
 import { replies, startMessagesApi } from '../support/messages-api.ts';
-import { csv, itemTable, linkTable, startTracegate } from '../support/tracegate.ts';
+import { itemTable, linkTable, startTracegate } from '../support/tracegate.ts';
 
 const LIMIT = 38_000;
 const SCRIPTS = { plain: 'The pump alarms. ', quotes: '"a"\\"b" ', cjk: '輸液ポンプは閉塞を検出する。' };
@@ -115,12 +115,6 @@ test.each(Object.keys(SCRIPTS))('get_item pages through a long text of %s', asyn
   expect((await paged('get_item', { item }, ({ description }) => description)).join('')).toBe(fill(item, 90_000));
 });
 
-test('get_item pages past an attribute with an outsize name', async () => {
-  const header = ['number', 'type', 'title', 'a'.repeat(40_000), 'z'];
-  await app.importing('large', csv([header, ['WIDE', 'user-need', 'Wide', 'first', 'last']]));
-  expect(await paged('get_item', { item: 'WIDE' }, ({ extra }) => Object.values(extra))).toEqual(['first', 'last']);
-});
-
 test.each([
   ['get_item', { item: 'HUB' }, ({ links }) => links.map(({ from }) => from)],
   ['get_impact', { item: 'HUB' }, ({ dependents }) => dependents.map(({ number }) => number)],
@@ -144,8 +138,7 @@ test('a batch with many notes says how many did not fit, from a client or the se
   });
 
   const strays = each(99, (n) => newLink(children[n], 'mitigates', children[n + 1]));
-  const outsize = newItem('b', 'risk', 'Text', { fields: { ['"'.repeat(14_900)]: true } });
-  api.reply = replies.answer([outsize, newItem('a', 'risk', 'It leaks.'), ...strays.slice(1)], summary);
+  api.reply = replies.answer([newItem('a', 'risk', 'It leaks.'), ...strays], summary);
   expect(await call('run_ai_action', { actionSlug: 'analyze-risks', sourceItemNumber: 'HUB' })).toMatchObject({
     descriptorCount: 1,
     next: expect.stringMatching(/replacesBatchId.*\d+ more notes/),

@@ -141,7 +141,7 @@ const FORMS = {
 
 const POSTS = ROUTES.filter(({ method }) => method === 'post');
 
-/** Everything stored, apart from the counting of attempts and the times at which an upload or a run was last wanted. */
+/** Everything stored, apart from the counting of attempts and when an upload, a run or a token was last wanted. */
 async function stored() {
   await vi.waitFor(
     async () => expect(await app.db.rows(sql`select from runs where outcome is null`)).toEqual([]),

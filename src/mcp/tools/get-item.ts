@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { offsetOf } from '../../common/paging.ts';
-import { clip } from '../../common/text.ts';
 import { type Part, partsOf } from '../../graph/content.ts';
 import { isSuspect, labelOf, otherEnd } from '../../graph/item.ts';
 import { linksInOrder } from '../../graph/search.ts';
@@ -10,8 +9,6 @@ import { cursorArgument, fitting, itemArgument, jsonSize, RESULT_BYTES } from '.
 import { defineTool } from '../tool.ts';
 
 const LINKS_PER_PAGE = 100;
-/** An imported attribute's name has no limit of its own, and must leave room on a page for some of its text. */
-const LONGEST_NAME = 2000;
 
 /** The item's text from character `start` on, as far as one result holds it. */
 function textFrom(parts: Part[], start: number): { parts: Part[]; end: number; bytes: number; complete: boolean } {
@@ -21,14 +18,13 @@ function textFrom(parts: Part[], start: number): { parts: Part[]; end: number; b
     const rest = part.value.slice(Math.max(0, start - end));
     end += part.value.length - rest.length;
     if (!rest) continue;
-    const key = clip(part.key, LONGEST_NAME);
     let value = rest;
-    while (value && bytes + jsonSize([key, value]) > RESULT_BYTES) {
+    while (value && bytes + jsonSize([part.key, value]) > RESULT_BYTES) {
       value = value.slice(0, Math.floor(value.length * 0.9)).replace(/[\ud800-\udbff]$/, '');
     }
-    if (value) taken.push({ ...part, key, value });
+    if (value) taken.push({ ...part, value });
     end += value.length;
-    bytes += jsonSize([key, value]);
+    bytes += jsonSize([part.key, value]);
     if (value !== rest) return { parts: taken, end, bytes, complete: false };
   }
   return { parts: taken, end, bytes, complete: true };
