@@ -25,6 +25,15 @@ describe('importing again', () => {
     expect(await numbers()).toEqual(['DI-1', 'DI-007', 'DI-008', 'DI-009']);
   });
 
+  test.each([
+    ['ids', 'id', {}],
+    ['keys', 'title', { key: 'title' }],
+  ])('tells apart long %s that differ only at their ends', async (_case, column, options) => {
+    const file = `${column},description\n${'x'.repeat(100)}1,One\n${'x'.repeat(100)}2,Two`;
+    const { again } = await imported(file, { ...INPUTS, ...options });
+    expect((await again(file, { ...INPUTS, ...options })).items).toEqual({ created: 0, updated: 0, unchanged: 2 });
+  });
+
   test('makes no duplicates of rows without ids, and --key follows a row whose text changes', async () => {
     const file = 'Title,Description\nSame,Twice\nSame,Twice\nOther,Once';
     const { again, numbers } = await imported(file, INPUTS);

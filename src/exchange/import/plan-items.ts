@@ -17,10 +17,10 @@ export interface ItemTally {
 }
 
 /** What no two rows of a file may share. */
-function nameOf({ number, origin, key, type }: ItemEntry): string | undefined {
-  if (number) return `the id ${quote(number)}`;
+function nameOf({ number, origin, key, type }: ItemEntry, shown = quote): string | undefined {
+  if (number) return `the id ${shown(number)}`;
   if (origin) return `the identifier ${origin.identifier}`;
-  return key && `the ${key.column.header} ${quote(key.value)} for a ${type}`;
+  return key && `the ${key.column.header} ${shown(key.value)} for a ${type}`;
 }
 
 /** Adds rows to a plan, one at a time. */
@@ -53,7 +53,8 @@ export class ItemPlanner {
     if (entry.key && !entry.key.value && !entry.number)
       throw new Refusal('invalid_file', `The key column ${quote(entry.key.column.header)} is empty.`);
     const name = nameOf(entry);
-    if (name) this.#claim(fold(name), name, entry);
+    // A message clips a long name, so two that differ only at their ends would read alike.
+    if (name) this.#claim(fold(nameOf(entry, String) as string), name, entry);
     if (item instanceof Refusal) throw item;
     const origin = entry.origin ?? (rowKey ? { ...item?.origin, rowKey } : undefined);
 
