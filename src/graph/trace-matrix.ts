@@ -1,19 +1,13 @@
 // The trace matrix: a row for each item of its second type (an input), under each of its first (a need) that it
 // traces to. A cell lists direct links alone, and its marks are those of `gapsOf`, so it cannot differ from Coverage.
 import { listed } from '../common/text.ts';
-import type { Project } from '../projects/project.ts';
-import type { Condition, ItemType } from '../projects/template-schema.ts';
 import { coverFieldsOf, isCovered } from './cover.ts';
 import { type Gap, gapsInBrief } from './gaps.ts';
 import type { Graph } from './graph.ts';
-import { counts, type Item, isSuspect, type Link } from './item.ts';
+import { counts, type Item, isSuspect } from './item.ts';
+import { asksFor, columnTypes, ownerColumn } from './matrix-columns.ts';
+import { linksOfType, type RowHead } from './matrix-rows.ts';
 import { byNumber } from './number-order.ts';
-
-/** What a row is about. A root with no subject has a row to itself, and so has a subject with no root. */
-export interface RowHead {
-  root?: Item;
-  subject?: Item;
-}
 
 export interface Traced {
   item: Item;
@@ -36,78 +30,6 @@ export interface TraceRow {
 
 /** The first columns hold a row's root and its subject. */
 export const HEAD_COLUMNS = 2;
-
-/** Whether a link to or from an item of `type` would go towards meeting the condition. */
-function asksFor(project: Project, condition: Condition, type: string): boolean {
-  if ('incoming' in condition) return project.linkType(condition.incoming).from.includes(type);
-  if ('outgoing' in condition) return project.linkType(condition.outgoing).to.includes(type);
-  const parts = 'any' in condition ? condition.any : 'all' in condition ? condition.all : [];
-  return parts.some((part) => asksFor(project, part, type));
-}
-
-const canLink = ({ model }: Project, fromType: string, toType: string) =>
-  model.linkTypes.some(({ from, to }) => from.includes(fromType) && to.includes(toType));
-
-/** Whether a rule wants items of type `owner` to have dependents of `type`. */
-const wants = (project: Project, owner: string, type: string) =>
-  canLink(project, type, owner) &&
-  project.model.rules.some((rule) => rule.type === owner && asksFor(project, rule.require, type));
-
-/** The template's columns. One that other columns hang from comes second, so that each of its items has a row. */
-function columnTypes(project: Project): string[] {
-  const [root, ...later] = project.model.traceMatrix;
-  if (!root) return [];
-  const subject = later.find(
-    (type) => canLink(project, type, root) && later.some((other) => other !== type && wants(project, type, other)),
-  );
-  return subject ? [root, subject, ...later.filter((type) => type !== subject)] : [root, ...later];
-}
-
-export const matrixColumns = (project: Project): ItemType[] =>
-  columnTypes(project).map((slug) => project.itemType(slug));
-
-const linksOfType = (graph: Graph, links: readonly Link[], end: 'fromId' | 'toId', type: string) =>
-  links.filter((link) => graph.item(link[end]).type === type && counts(graph, link));
-
-/** The subjects below a root, each followed by its own children. */
-function subjectsUnder(graph: Graph, root: Item, type: string): Item[] {
-  const found = new Set<Item>();
-  const waiting = [root];
-  for (let item = waiting.pop(); item; item = waiting.pop()) {
-    if (found.has(item)) continue;
-    found.add(item);
-    const children = linksOfType(graph, graph.linksTo(item.id), 'fromId', type).map((link) => graph.item(link.fromId));
-    for (const child of children.sort(byNumber).reverse()) waiting.push(child);
-  }
-  return [...found].slice(1);
-}
-
-function computeHeads(graph: Graph): RowHead[] {
-  const [rootType, subjectType] = columnTypes(graph.project);
-  const heads: RowHead[] = [];
-  for (const root of rootType ? graph.inOrder(rootType) : []) {
-    const subjects = subjectType ? subjectsUnder(graph, root, subjectType) : [];
-    if (subjects.length === 0) heads.push({ root });
-    for (const subject of subjects) heads.push({ root, subject });
-  }
-  const traced = new Set(heads.map(({ subject }) => subject));
-  for (const subject of subjectType ? graph.inOrder(subjectType) : []) {
-    if (!traced.has(subject)) heads.push({ subject });
-  }
-  return heads;
-}
-
-export const rowHeadsOf = (graph: Graph): RowHead[] => graph.derived(computeHeads);
-
-/** The earlier column that a column hangs from: one with a rule that wants it, or else one that it can link to. */
-function ownerColumn(project: Project, types: string[], column: number): number {
-  const earlier = [1, ...types.keys()].filter((other) => other < column);
-  const first = (test: (owner: string, type: string) => boolean) =>
-    earlier.find((other) => test(types[other] ?? '', types[column] ?? ''));
-  return (
-    first((owner, type) => wants(project, owner, type)) ?? first((owner, type) => canLink(project, type, owner)) ?? 1
-  );
-}
 
 /** What the matrix says of one item. A root's is the same in each of its rows, so it is worked out once. */
 class Entry {

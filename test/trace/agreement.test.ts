@@ -29,6 +29,7 @@ const LINKS = [
 const SEVERITIES = ['negligible', 'minor', 'serious', 'critical', 'catastrophic'];
 const PROBABILITIES = ['improbable', 'remote', 'occasional', 'probable', 'frequent'];
 const EACH = 6;
+const LATER_LINKS = 6;
 
 const index = fc.nat(EACH - 1);
 const severity = fc.constantFrom('', ...SEVERITIES);
@@ -52,28 +53,41 @@ async function stored({ links: drawn, risks, archived, covered, cells }) {
     .filter(([[from, , to], a, b]) => from !== to || a > b)
     .map(([[from, type, to], a, b]) => `${from}-${a} ${type} ${to}-${b}`);
   const all = [...new Set(texts)].map((text) => text.split(' '));
+  const removed = [['DI-9', 'derives-from', 'UN-0']];
   const named = (number) =>
     all.filter(([, type, to]) => type === 'derives-from' && to === number).map(([from]) => from);
   const stated = covered.map((n) => `DI-${n}`).filter((number) => named(number).length > 0);
   const items = Object.entries(TYPES).flatMap(([prefix, type]) =>
-    Array.from({ length: EACH }, (_, n) => `${prefix}-${n}`).map((number) => ({
-      number,
-      type,
-      title: 'Item',
-    })),
+    [...Array(EACH).keys(), ...(prefix === 'DI' ? [9] : [])]
+      .map((n) => `${prefix}-${n}`)
+      .map((number) => ({
+        number,
+        type,
+        title: 'Item',
+      })),
   );
   const key = await app.project(
     table(...items, ...risks.map((risk, n) => ({ number: `RI-${n}`, type: 'risk', title: 'Item', ...risk }))),
-    linkTable(...all),
+    linkTable(...all.slice(LATER_LINKS), ...removed),
   );
-  for (const number of stated) await (await root.open(`/p/${key}/items/${number}`, /cover/))({ reason: 'All of it' });
-  for (const number of archived)
-    await root.submit(`/p/${key}/items/${number}/archive`, { revision: 1, archived: 'true' });
   const acceptable = (s, p) => cells[SEVERITIES.indexOf(s) * 5 + PROBABILITIES.indexOf(p)];
   const ticks = SEVERITIES.flatMap((s) =>
     PROBABILITIES.map((p) => [`acceptable.${s}.${p}`, acceptable(s, p) ? 'yes' : []]),
   );
   expect((await (await root.open(`/p/${key}/settings`, /matrix$/))(Object.fromEntries(ticks))).status).toBe(303);
+  // The matrix is kept up to date and not made anew, so it is looked at between the changes.
+  const look = () => root.get(`/p/${key}/trace/matrix`);
+  for (const link of all.slice(0, LATER_LINKS)) await look().then(() => app.importing(key, linkTable(link)));
+  for (const [from] of removed)
+    await look().then(async () => (await root.open(`/p/${key}/items/${from}`, /remove$/))());
+  for (const number of stated) await (await root.open(`/p/${key}/items/${number}`, /cover/))({ reason: 'All of it' });
+  for (const number of archived) {
+    await look();
+    await root.submit(`/p/${key}/items/${number}/archive`, {
+      revision: stated.includes(number) ? 2 : 1,
+      archived: 'true',
+    });
+  }
 
   const current = (number) => !archived.includes(number);
   const links = all.filter(([from, , to]) => current(from) && current(to));

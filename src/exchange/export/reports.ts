@@ -3,7 +3,9 @@
 import type { Gap } from '../../graph/gaps.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { type Item, labelOf } from '../../graph/item.ts';
-import { HEAD_COLUMNS, matrixColumns, rowHeadsOf, type TraceCell, traceRows } from '../../graph/trace-matrix.ts';
+import { matrixColumns } from '../../graph/matrix-columns.ts';
+import { rowHeadsOf } from '../../graph/matrix-rows.ts';
+import { HEAD_COLUMNS, type TraceCell, traceRows } from '../../graph/trace-matrix.ts';
 import { reachable } from '../../graph/traversal.ts';
 import { estimateOf, STAGE_NAMES, STAGES, type Stage, standingOf, verdictOf } from '../../projects/risk.ts';
 
