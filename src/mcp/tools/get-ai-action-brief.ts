@@ -9,7 +9,7 @@ export const getAiActionBrief = defineTool({
   scope: 'generate',
   effect: 'reads',
   description: `Returns an AI action as a brief for you to carry out yourself on one item. The brief is complete: the team's instructions, the project's context, the item and its neighbours, existing items to reuse, what you may propose and the answer format. You need no other look-up.
-Use it for requests such as "derive design inputs from UN-007" or "draft risk controls for RI-004" when list_ai_actions says serverModel is false, or when the user wants you to do the work. Prefer it to a prompt of your own. Follow the brief, then send your result to propose_item_actions with the briefId.`,
+Use it for requests such as "derive design inputs from UN-007" or "draft risk controls for RI-004" when list_ai_actions says serverModel is false, or when the user wants you to do the work. Prefer it to a prompt of your own. Follow the brief, then send your result to propose_item_actions with the briefId. In a script, print only structuredContent.`,
   input: {
     slug: shortText.describe('From list_ai_actions; never guessed'),
     item: itemArgument.describe("The number (such as UN-007) or UUID of an item of the action's sourceItemType"),
