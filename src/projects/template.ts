@@ -2,7 +2,7 @@ import YAML from 'yaml';
 import { decodeText } from '../common/decode.ts';
 import { Refusal } from '../common/errors.ts';
 import { estimateTokens, fold, listed, quote } from '../common/text.ts';
-import { parse } from '../common/validation.ts';
+import { parse, withPlainLineEnds } from '../common/validation.ts';
 import {
   type ActionDefinition,
   type Condition,
@@ -14,7 +14,7 @@ import {
 /** Reads YAML, and so JSON too. */
 export function readYaml(text: string): unknown {
   try {
-    return YAML.parse(text);
+    return YAML.parse(withPlainLineEnds(text));
   } catch (error) {
     throw new Refusal('invalid_template', `This is not valid YAML or JSON: ${(error as Error).message}`);
   }
@@ -27,7 +27,12 @@ const MAX_TEMPLATE_BYTES = 2 * 1024 * 1024;
 
 export function readTemplate(bytes: Buffer): Template {
   if (bytes.length > MAX_TEMPLATE_BYTES) throw new Refusal('too_large', 'A template file holds at most 2 MB.');
-  return checkTemplate(readYaml(decodeText(bytes)));
+  const value = readYaml(decodeText(bytes));
+  if (value?.constructor === Object) return checkTemplate(value);
+  throw new Refusal(
+    'invalid_template',
+    'This file is empty, or is not a template: it has no keys such as itemTypes. Start from the download in Settings.',
+  );
 }
 
 /** Checks a template's shape, then that every name in it refers to something. Reports all problems at once. */

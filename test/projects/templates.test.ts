@@ -102,6 +102,13 @@ test('an upload can reorder, add and remove, and the result is the file', async 
   expect(await present(key)).toEqual(file);
 });
 
+test('a file with old line ends reads the same, and an empty one is told to be no template', async () => {
+  const key = await app.project();
+  const preview = await root.previewTemplate(key, (await download(key)).replaceAll('\n', '\r'));
+  expect(preview.words).toContain("it is the same as the project's template");
+  expect((await root.previewTemplate(key, '# Nothing yet')).words).toContain('empty, or is not a template');
+});
+
 test('an action that may propose nothing is refused', async () => {
   const key = await app.project();
   const response = await (await root.open(`/p/${key}/actions/link-existing-inputs/edit`, /edit$/))({ links: [] });
