@@ -313,3 +313,15 @@ test('an edit typed on a card that a colleague has decided is shown after a relo
   await page.reload();
   await sees(page, 'Title: In my words');
 });
+
+test('an estimate in view says at once that its control was dismissed', async () => {
+  const batch = await mcp.propose([
+    newItem('a', 'risk-control', 'A sensor stops the pump.'),
+    newLink('a', 'mitigates', 'RI-004'),
+    rewrite('RI-004', { fields: { residualSeverity: 'critical', residualProbability: 'improbable' } }),
+  ]);
+  const page = await signedInPage(app, reviewer);
+  await page.goto(batch.reviewLink);
+  await page.keyboard.type('dno\n');
+  await sees(page.locator('#p2'), 'a proposal that is dismissed');
+});

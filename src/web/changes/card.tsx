@@ -34,7 +34,7 @@ function Heading({ card: { lead, drafts } }: { card: Card }) {
 
 const MOST_EFFECTS = 6;
 
-function Effects({ card: { preview } }: { card: Card }) {
+function Effects({ card: { preview, leansOn } }: { card: Card }) {
   const { graph } = useWorkspace();
   function gaps(list: Gap[] = []): string {
     const of = (existing: boolean) => list.filter(({ item }) => Boolean(graph.find(item.id)) === existing);
@@ -46,8 +46,15 @@ function Effects({ card: { preview } }: { card: Card }) {
     );
   }
   const suspect = preview?.suspect.map((link) => linkText(preview.plan, link)) ?? [];
+  const lostSupport = leansOn.find(({ status }) => status === 'dismissed');
   return (
     <div class="effects">
+      {lostSupport && (
+        <Callout tone="warn">
+          It was drafted to go with <a href={`#p${lostSupport.card}`}>a proposal that is dismissed</a>. Check that it
+          holds without that.
+        </Callout>
+      )}
       <Facts
         facts={[
           ['Closes gaps', gaps(preview?.closed)],
@@ -60,8 +67,7 @@ function Effects({ card: { preview } }: { card: Card }) {
 }
 
 function Body(props: CardProps) {
-  const { lead, drafts, links, brings, outdatedBy, obstacle, leansOn } = props.card;
-  const lostSupport = leansOn.find(({ status }) => status === 'dismissed');
+  const { lead, drafts, links, brings, outdatedBy, obstacle } = props.card;
   const [first, ...parts] = drafts;
   return (
     <>
@@ -75,12 +81,6 @@ function Body(props: CardProps) {
         </Callout>
       ))}
       {obstacle && <Callout tone="bad">This cannot be accepted as it stands. {obstacle}</Callout>}
-      {lostSupport && (
-        <Callout tone="warn">
-          It was drafted to go with <a href={`#p${lostSupport.card}`}>a proposal that is dismissed</a>. Check that it
-          holds without that.
-        </Callout>
-      )}
       {first && <DraftBody draft={first} />}
       {isLink(lead.descriptor) && (
         <>
@@ -123,14 +123,13 @@ export function ProposalCard(props: CardProps) {
   const { card, path } = props;
   const { lead, drafts, links, pending, outdatedBy, obstacle } = card;
   const { position, status } = lead;
-  const lost = card.leansOn.filter((each) => each.status === 'dismissed').map((each) => `p${each.position}`);
   const attributes = {
     id: `p${position}`,
     tabIndex: -1,
     'aria-labelledby': `p${position}-title`,
     // What the script compares, to tell whether a card has changed and how.
     'data-statuses': [lead, ...links, ...card.brings.map(({ proposal }) => proposal)].map((each) => each.status).join(),
-    'data-footing': [...outdatedBy.map(({ item }) => item.revision), obstacle, ...lost].join(),
+    'data-footing': [...outdatedBy.map(({ item }) => item.revision), obstacle].join(),
   };
   const head = (
     <>
