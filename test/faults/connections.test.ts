@@ -96,7 +96,7 @@ test('while an import holds the audit record, twenty new tokens take one connect
     expect(await blocked()).toHaveLength(1);
     await mcp.call('get_project');
   });
-  expect((await Promise.all(posts)).map(({ status }) => status)).toEqual(Array(20).fill(200));
+  expect((await Promise.all(posts)).map(({ status }) => status)).toEqual(Array(20).fill(303));
 });
 
 test("a replica that freezes in mid-write loses the project's lock, and recovers when it thaws", async () => {
