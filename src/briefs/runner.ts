@@ -121,7 +121,9 @@ export class Runner {
     const heard = () => [...flight.callers].some((caller) => !caller.gone.aborted);
     for (;;) {
       const { runId, owned } = await acquire(this.db, projectId, lease);
-      Object.assign(flight, { runId, owned }).events.emit('run');
+      flight.runId = runId;
+      flight.owned = owned;
+      flight.events.emit('run');
       if (owned) {
         // The batch is saved by now, or the failure known: a lease that cannot be settled just expires.
         const finish = (outcome: Outcome) => settle(this.db, runId, outcome, heard()).catch(() => {});

@@ -47,20 +47,12 @@ function placeOf(text: string, at: number): string {
   return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
-/** Where the built-in parser stops. */
-function faultIn(json: string): number {
-  try {
-    JSON.parse(json);
-    return 0;
-  } catch (error) {
-    return Number(/position (\d+)/.exec(String(error))?.[1] ?? 0);
-  }
-}
-
 function parsed(json: string, mendable: boolean): ReturnType<typeof mend> {
-  const value = parseJson(json);
-  if (value !== undefined) return { value };
-  return mendable ? mend(json) : { brokenAt: faultIn(json) };
+  try {
+    return { value: JSON.parse(json) };
+  } catch (error) {
+    return mendable ? mend(json) : { brokenAt: Number(/position (\d+)/.exec(String(error))?.[1] ?? 0) };
+  }
 }
 
 const STARTS = /\{\s*["“”']?(?:summary|descriptors|briefId|model)["“”']?\s*:|\[\s*\{\s*["“”']/g;

@@ -19,8 +19,9 @@ function droppedStems(before: Content, after: Content): string[] {
     ({ ...fields, title, description }) as Record<string, string>;
   const now = partsOf(after);
   const dropped = Object.entries(partsOf(before)).flatMap(([key, text]) => {
+    if (text === now[key]) return [];
     const kept = stemsOf([now[key] ?? '']);
-    return text === now[key] ? [] : [...stemsOf([text])].filter((stem) => !kept.has(stem));
+    return [...stemsOf([text])].filter((stem) => !kept.has(stem));
   });
   return [...new Set(dropped)];
 }

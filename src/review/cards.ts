@@ -32,7 +32,8 @@ export interface Card {
 
 export async function cardsOf({ db, graph }: Workspace, proposals: Proposal[]): Promise<Card[]> {
   const origins = await originsOf(db, graph, proposals);
-  const draftsOf = (some: Proposal[]) => some.flatMap((proposal) => draftOf(graph, proposal, origins) ?? []);
+  const drafts = new Map(proposals.map((proposal) => [proposal, draftOf(graph, proposal, origins)]));
+  const draftsOf = (some: Proposal[]) => some.flatMap((proposal) => drafts.get(proposal) ?? []);
   const isPending = ({ status }: Proposal) => status === 'pending';
   const leansOn = leaningIn(proposals, draftsOf(proposals));
 

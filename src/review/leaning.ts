@@ -8,7 +8,7 @@ import type { Draft } from './drafts.ts';
 export function leaningIn(batch: Proposal[], drafts: Draft[]): (proposal: Proposal) => Proposal[] {
   const edits = drafts
     .filter(({ item }) => item)
-    .map((draft) => ({ ...draft, added: addedStems(draft.before, draft.after) }));
+    .map((draft) => ({ ...draft, added: new Set(addedStems(draft.before, draft.after)) }));
 
   function leansOn(proposal: Proposal): Proposal[] {
     const { descriptor } = proposal;
@@ -24,7 +24,7 @@ export function leaningIn(batch: Proposal[], drafts: Draft[]): (proposal: Propos
     if (!edit || descriptor.op !== 'update_item') return [];
     // Text that moves to another item, and links such as those of the controls that a residual estimate counts on.
     const isTaken = droppedInto(edit.before, edit.after);
-    const takers = edits.filter(({ added }) => isTaken(new Set(added))).map((each) => each.proposal);
+    const takers = edits.filter(({ added }) => isTaken(added)).map((each) => each.proposal);
     return [...takers, ...newLinks(({ to }) => to === descriptor.item)];
   }
   return (proposal) => leansOn(proposal).filter(({ card }) => card !== proposal.card);

@@ -146,7 +146,7 @@ const Box = ({ label, bare, type = 'checkbox', ...rest }: BoxProps) => (
   </label>
 );
 
-export const TICKED = 'yes';
+const TICKED = 'yes';
 
 export function Check({ checked, ...box }: Pick<BoxProps, 'name' | 'label' | 'bare' | 'checked'>) {
   const { shown, base } = useField(box.name, box.label, checked ? TICKED : '');
