@@ -139,16 +139,22 @@ test('a stalled stream is abandoned at the deadline', async () => {
   expect(await batchCount(hurried)).toBe(0);
 });
 
-test('a run whose caller left is not handed out again once its batch is dismissed', async () => {
-  const [release, dropped, reviewer] = [api.hold(), new AbortController(), await app.member('reviewer')];
-  const other = { ...job, sourceItemNumber: 'DI-005' };
-  rpc(app.url, await app.token(), toolCall('run_ai_action', other), { signal: dropped.signal })
+/** Asks for a run, and drops the connection once the model has been asked. */
+async function startAndDrop(args) {
+  const dropped = new AbortController();
+  rpc(app.url, await app.token(), toolCall('run_ai_action', args), { signal: dropped.signal })
     .then((response) => response.text())
     .catch(() => {});
   await until(() => expect(api.requests).toHaveLength(1));
   const linesBefore = app.logged.length;
   dropped.abort();
   await until(() => expect(app.logged.slice(linesBefore).join('')).toContain('"path":"/mcp"'));
+}
+
+test('a run whose caller left is not handed out again once its batch is dismissed', async () => {
+  const [release, reviewer] = [api.hold(), await app.member('reviewer')];
+  const other = { ...job, sourceItemNumber: 'DI-005' };
+  await startAndDrop(other);
   release(replies.answer([newItem('a', 'risk', 'It leaks.')]));
   await until(async () => expect(await app.db.rows(sql`select 1 from runs where outcome is null`)).toHaveLength(0));
   const [saved] = (await mcp.call('list_proposal_batches')).batches;
@@ -200,14 +206,8 @@ describe.each([
   });
 
   test("a 2025 client's dropped connection loses nothing, and its repeat gets that batch", async () => {
-    const [release, before, dropped] = [api.hold(), await batchCount(), new AbortController()];
-    rpc(app.url, await app.token(), toolCall('run_ai_action', job), { signal: dropped.signal })
-      .then((response) => response.text())
-      .catch(() => {});
-    await until(() => expect(api.requests).toHaveLength(1));
-    const linesBefore = app.logged.length;
-    dropped.abort();
-    await until(() => expect(app.logged.slice(linesBefore).join('')).toContain('"path":"/mcp"'));
+    const [release, before] = [api.hold(), await batchCount()];
+    await startAndDrop(job);
     release(good);
     await until(async () => expect(await app.db.rows(sql`select 1 from runs where outcome is null`)).toHaveLength(0));
     expect(await batchCount()).toBe(before + 1);
