@@ -101,7 +101,7 @@ test('while an import holds the audit record, twenty new tokens take one connect
 
 test("a replica that freezes in mid-write loses the project's lock, and recovers when it thaws", async () => {
   const site = await watched('?idle_in_transaction_session_timeout=3000');
-  const { mcp, server, sql, blocked } = site;
+  const { mcp, server, sql, busy, blocked } = site;
   let frozenCall;
   await sql.begin(async (holder) => {
     await holder`select from projects for no key update`;
@@ -109,6 +109,8 @@ test("a replica that freezes in mid-write loses the project's lock, and recovers
     await until(async () => expect(await blocked()).toHaveLength(1));
     server.child.kill('SIGSTOP');
   });
+  // A newcomer can take a row's lock ahead of a waiter that has not woken yet, so see the frozen replica get it first.
+  await until(async () => expect(await busy()).toEqual([{ wait_event_type: 'Client' }]));
   await sql`select from projects for no key update`;
   server.child.kill('SIGCONT');
   expect(await frozenCall).toContain('The database cannot be reached');
