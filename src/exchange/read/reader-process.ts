@@ -35,7 +35,7 @@ async function read(request: ReaderRequest): Promise<Workbook> {
   if (rows > LIMITS.rows) throw tooLarge(`The file has more than the limit of ${plural(LIMITS.rows, 'row')}.`);
   if (workbook.sheets.some((sheet) => sheet.rows.some((row) => row.findLastIndex(Boolean) >= LIMITS.columns))) {
     throw tooLarge(
-      `The file has more than the limit of ${LIMITS.columns} columns.`,
+      `The file has more than the limit of ${plural(LIMITS.columns, 'column')}.`,
       'Delete the ones that you do not need.',
     );
   }

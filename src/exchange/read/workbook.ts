@@ -6,7 +6,9 @@ export const LIMITS = {
   fileBytes: 400 * 1024 * 1024,
   unpackedBytes: 500 * 1024 * 1024,
   rows: 500_000,
-  columns: 500,
+  columns: 16_384,
+  /** Of a workbook, counting each row up to its last value. */
+  cells: 50_000_000,
   nesting: 200,
   memoryMb: 2048,
 };
@@ -25,10 +27,13 @@ export const CHAPTER = 'ReqIF.ChapterName';
 export interface Sheet {
   /** Empty for a CSV file. */
   name: string;
+  /** Rows differ in length: a cell past the end of its row is empty. */
   rows: string[][];
   hidden?: boolean;
   /** By column, the rows whose cell is merged with the one above, and repeats it. */
   merged?: Map<number, Set<number>>;
+  /** By column, the rows whose whole cell is struck out. Its text is not marked as deleted. */
+  struck?: Map<number, Set<number>>;
   /** For ReqIF, where the first row is known to be the header: each later row's object. */
   objects?: { identifier: string; origin: Origin }[];
   /** For ReqIF: the headers of the attributes that hold text, rather than a date or a choice. */

@@ -19,6 +19,12 @@ export function elementsAt(parent: Element, ...path: string[]): Element[] {
   return path.reduce(step, [parent]);
 }
 
+export const childNamed = ({ children }: Element, name: string): Element | undefined =>
+  children.find((child): child is Element => typeof child !== 'string' && child.name === name);
+
+/** XML Schema spells a boolean in two ways. */
+export const isTrue = (value: string | undefined): boolean => value === '1' || value === 'true';
+
 export const textIn = ({ children }: Element): string =>
   children.map((child) => (typeof child === 'string' ? child : textIn(child))).join('');
 
