@@ -20,11 +20,10 @@ document.addEventListener('click', async (event) => {
   copy.textContent = 'Copied';
 });
 
-// What a preview's button applies is what the preview shows, so it waits while a changed setting is not yet previewed.
+// Once a choice has changed, the server would answer Apply with a new preview, so the button offers just that.
 document.addEventListener('input', ({ target }) => {
-  if (!target.closest('[data-previews]')) return;
-  const apply = document.querySelector('#apply button');
-  if (apply) Object.assign(apply, { disabled: true, textContent: 'Update the preview first' });
+  const apply = target.form?.elements.apply;
+  if (apply) Object.assign(apply, { name: '', textContent: 'Update the preview first' });
 });
 
 const STILL_WORKING = 202;

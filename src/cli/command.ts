@@ -20,7 +20,7 @@ export interface DatabaseCommand<Args = never> {
   /** Declares its arguments and options, which reach `run` as one object. */
   declare(command: Command): unknown;
   reads?(args: Args): string | undefined;
-  writes?(args: Args): { path: string; secret?: boolean };
+  writes?(args: Args): { path: string; secret?: boolean } | undefined;
   /** It cannot be handed to a running server, and gets the database before any migration. */
   needsUntouchedDatabase?: boolean;
   run(args: Args, installation: Installation, terminal: Terminal): Promise<void>;

@@ -26,11 +26,23 @@ export async function saveUpload({ db, principal }: Workspace, { fileName, bytes
   return saved?.id as string;
 }
 
-/** One of the caller's own uploads. */
-export async function loadUpload({ db, principal }: Workspace, id: string): Promise<Upload> {
-  const own = and(eq(uploads.id, id), eq(uploads.projectId, principal.projectId), eq(uploads.userId, principal.id));
-  const [row] = isUuid(id) ? await db.orm.select().from(uploads).where(own) : [];
-  if (!row) throw new Refusal('not_found', 'That upload is gone: files are kept for a day. Upload it again.');
+/** Picks one of the caller's own uploads. */
+const own = ({ principal }: Workspace, id: string) =>
+  isUuid(id)
+    ? and(eq(uploads.id, id), eq(uploads.projectId, principal.projectId), eq(uploads.userId, principal.id))
+    : sql`false`;
+
+const gone = () => new Refusal('not_found', 'That upload is gone: files are kept for a day. Upload it again.');
+
+export async function uploadName(workspace: Workspace, id: string): Promise<string> {
+  const [row] = await workspace.db.orm.select({ fileName: uploads.fileName }).from(uploads).where(own(workspace, id));
+  if (!row) throw gone();
+  return row.fileName;
+}
+
+export async function loadUpload(workspace: Workspace, id: string): Promise<Upload> {
+  const [row] = await workspace.db.orm.select().from(uploads).where(own(workspace, id));
+  if (!row) throw gone();
   return { fileName: row.fileName, bytes: await promisify(gunzip)(row.gzipped) };
 }
 

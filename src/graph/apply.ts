@@ -42,11 +42,11 @@ function* mapped<From, To>(values: Iterable<From>, map: (value: From) => To): Ge
 
 /** Writes a plan that was made under the project's lock, with its revisions and audit entries. */
 export async function applyPlan(db: Database, plan: Plan, cause: Cause): Promise<void> {
-  if (plan.itemChanges.size + plan.linkChanges.size === 0) return;
+  if (plan.size === 0) return;
   const projectId = plan.project.id;
   const { actor, source, reason = null, batchId = null } = cause;
   const reasonFor = (item: Item) => cause.itemReasons?.get(item.id) ?? reason;
-  const revised = [...plan.itemChanges.values()].filter(({ before, after }) => before?.revision !== after.revision);
+  const { revised } = plan;
 
   function* events(): Generator<AuditEvent> {
     for (const change of revised) {

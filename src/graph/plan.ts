@@ -52,6 +52,15 @@ export class Plan implements GraphView {
     this.#serials = new Serials(graph.serials);
   }
 
+  /** The changes that make a revision, rather than only noting an import. */
+  get revised(): ItemChange[] {
+    return [...this.itemChanges.values()].filter(({ before, after }) => before?.revision !== after.revision);
+  }
+
+  get size(): number {
+    return this.itemChanges.size + this.linkChanges.size;
+  }
+
   item(id: string): Item {
     return this.itemChanges.get(id)?.after ?? this.graph.item(id);
   }

@@ -1,5 +1,6 @@
-import { and, desc, eq, gt, type SQL, sql } from 'drizzle-orm';
-import type { Page, Window } from '../common/paging.ts';
+import { and, desc, eq, getTableColumns, gt, type SQL, sql } from 'drizzle-orm';
+import { addTo } from '../common/lists.ts';
+import { chunks, type Page, type Window } from '../common/paging.ts';
 import type { Database } from '../db/database.ts';
 import { items, links, revisions } from '../db/schema/graph.ts';
 import { loadProject, readStamps } from '../projects/repository.ts';
@@ -117,6 +118,26 @@ export async function revisionsAt(
     .select()
     .from(revisions)
     .where(and(eq(revisions.projectId, projectId), sql`(item_id, revision) in (${pairs})`));
+}
+
+/** For each of many items, by its id, its revisions from a given one on. */
+export async function revisionsSince(
+  db: Database,
+  projectId: string,
+  wanted: Pick<Revision, 'itemId' | 'revision'>[],
+): Promise<Map<string, Revision[]>> {
+  const histories = new Map<string, Revision[]>();
+  for (const some of chunks(wanted, ROWS_PER_READ)) {
+    const starts = sql`json_to_recordset(${JSON.stringify(some)}::text::json) as start("itemId" uuid, revision integer)`;
+    const rows = await db.orm
+      .select(getTableColumns(revisions))
+      .from(revisions)
+      .innerJoin(starts, sql`start."itemId" = ${revisions.itemId} and start.revision <= ${revisions.revision}`)
+      .where(eq(revisions.projectId, projectId))
+      .orderBy(revisions.revision);
+    for (const row of rows) addTo(histories, row.itemId, row);
+  }
+  return histories;
 }
 
 /** Revisions, newest first, each with the one before it. */

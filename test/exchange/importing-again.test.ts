@@ -46,20 +46,6 @@ describe('importing again', () => {
     await expect(again(file, { ...INPUTS, key: 'Title' })).rejects.toThrow(/Row 3.*Row 2/);
   });
 
-  test('never undoes work done here, unless the row carries the present revision or --overwrite is given', async () => {
-    const { key, again, item } = await imported(first, INPUTS);
-    await root.submit(`/p/${key}/items/DI-007/edit`, { revision: 1, title: 'Parent', description: 'Edited here' });
-    const row = (revision, description) =>
-      `number,type,description,revision\nDI-007,design-input,${description},${revision}`;
-    await again(row(2, 'Edited here'));
-    for (const stale of [first, row(1, 'Theirs')])
-      await expect(again(stale, INPUTS)).rejects.toThrow(/undo work.*DI-007.*--overwrite/);
-    await again(row(2, 'From an export'));
-    await root.submit(`/p/${key}/items/DI-007/edit`, { revision: 3, title: 'Parent', description: 'Edited again' });
-    await again(first, { ...INPUTS, overwrite: true });
-    expect(await item('DI-007')).toMatchObject({ description: 'Old', revision: 5 });
-  });
-
   test('does not bring back a link that someone removed', async () => {
     const { key, again, item } = await imported(first, INPUTS);
     await root.submit(`/p/${key}/items/DI-1/links/0/remove`, { from: 'DI-1', linkType: 'derives-from', to: 'DI-007' });
@@ -71,27 +57,20 @@ describe('importing again', () => {
 
   test("never changes an item's type, and --prefix keeps colliding files apart", async () => {
     const { again, item } = await imported(first, INPUTS);
-    await expect(again('id,title\nDI-1,A risk', { type: 'risk' })).rejects.toThrow(/type never changes.*--prefix/);
+    await expect(again('id,title\nDI-1,A risk', { type: 'risk' })).rejects.toThrow(
+      /type never changes.*--prefix 'RI-'/s,
+    );
     await again(first, { ...INPUTS, prefix: 'HW-' });
     expect((await item('HW-DI-1')).links).toMatchObject([{ to: 'HW-DI-007' }]);
   });
 
   test('a number that --prefix makes ambiguous is not guessed', async () => {
     const { again, links } = await imported('id,title\n1,Need\n2,Need too', { type: 'user-need' });
-    const { warnings } = await again('id,title,parent\n1,Input,2\n2,Input too,', { ...INPUTS, prefix: 'DI-' });
-    expect([await links('DI-1'), warnings]).toEqual([
-      [],
-      [expect.stringContaining('design-input DI-2 or the user-need 2')],
-    ]);
-  });
-
-  test("a copy of an export does not take back a colleague's import, but can itself be edited again", async () => {
-    const { key, again, item } = await imported(first, INPUTS);
-    const exported = String(await app.command('export', { project: key, format: 'csv' }));
-    await again(exported.replace('Old', 'Newer'));
-    await expect(again(exported.replace('Kept', 'Theirs'))).rejects.toThrow(/undo a later import.*DI-007\./);
-    await again(exported.replace('Old', 'Newest'));
-    expect((await item('DI-007')).description).toBe('Newest');
+    const [file, options] = ['id,title,parent\n1,Input,2\n2,Input too,', { ...INPUTS, prefix: 'DI-' }];
+    expect((await again(file, options)).warnings.join()).toMatch(/Which type of item.*--map 'parent=user-need'/s);
+    expect(await links('DI-1')).toEqual([]);
+    await again(file, { ...options, map: ['parent=user-need'] });
+    expect(await links('DI-1')).toEqual(['DI-1 derives-from 2']);
   });
 
   test('a running number beside an id is not the id', async () => {

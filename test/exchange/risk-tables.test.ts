@@ -22,24 +22,33 @@ test.each([
   ]);
 });
 
+const FIVE = { ranks: ['1..5'] };
+
 test.each([
-  ['ranks', '2,5\nB,b,1,3', {}, { severity: 'minor', probability: 'frequent' }],
+  ['bare ranks', '2,5\nB,b,1,3', {}, {}],
+  ['ranks whose worst is the highest', '2,5\nB,b,1,3', FIVE, { severity: 'minor', probability: 'frequent' }],
+  ['ranks whose worst is 1', '2,5', { ranks: ['5..1'] }, { severity: 'critical', probability: 'improbable' }],
+  [
+    'ranks from either end',
+    'S2,P5',
+    { ranks: ['1..5', 'severity=5..1'] },
+    { severity: 'critical', probability: 'frequent' },
+  ],
   ['labels with ranks', '3 - Serious,Remote (2)', {}, { severity: 'serious', probability: 'remote' }],
-  ['a 0–100 likelihood', '5,2\nB,b,3,80', {}, { severity: 'catastrophic' }],
-  ['a 1–10 scale', '9,2\nB,b,3,5', {}, {}],
-  ['ranks above a row of averages', '2,5\nAverage,,2.5,4.5', {}, { severity: 'minor', probability: 'frequent' }],
-  ['ranks and an N/A', '2,5\nB,b,1,N/A', {}, { severity: 'minor', probability: 'frequent' }],
-  ['a 1–3 scale', '3,2', {}, {}],
+  ['a 0–100 likelihood', '5,2\nB,b,3,80', FIVE, { severity: 'catastrophic' }],
+  ['a 1–10 scale', '9,2\nB,b,3,5', { ranks: ['1..10'] }, { severity: 'catastrophic', probability: 'improbable' }],
+  ['a 1–3 scale', '3,1', { ranks: ['1..3'] }, { severity: 'catastrophic', probability: 'remote' }],
+  ['ranks above a row of averages', '2,5\nAverage,,2.5,4.5', FIVE, { severity: 'minor', probability: 'frequent' }],
+  ['ranks and an N/A', '2,5\nB,b,1,N/A', FIVE, { severity: 'minor', probability: 'frequent' }],
+  ['words of another scale', 'minor,High\nB,b,Major,Low', {}, {}],
   [
     'mapped values',
     '5,2\nB,b,3,80',
     { map: ['Likelihood:0..10=remote', 'Likelihood:80=frequent'] },
-    { severity: 'catastrophic', probability: 'remote' },
+    { probability: 'remote' },
   ],
 ])('a scale column of %s is converted whole or not at all', async (_case, rows, options, fields) => {
-  const item = await (await imported(`ID,Title,Severity,Likelihood\nA,a,${rows}`, { type: 'risk', ...options })).item(
-    'A',
-  );
+  const item = await (await imported(`ID,Title,Severity,Likelihood\nA,a,${rows}`, { ...RISKS, ...options })).item('A');
   expect(item.fields).toEqual(fields);
   expect(Object.keys(item.fields).length + Object.keys(item.extra).length).toBe(2);
 });
@@ -47,7 +56,7 @@ test.each([
 test('a scale column that no longer converts is refused, rather than leaving the old estimate in force', async () => {
   const { again } = await imported('ID,Title,Severity\nA,a,critical', { type: 'risk' });
   await expect(again('ID,Title,Severity\nA,a,minor\nB,b,TBD', { type: 'risk' })).rejects.toThrow(
-    'A has a severity, which would go stale',
+    /would go stale: A\..*What does "TBD"/s,
   );
   expect((await (await imported('ID,Title,Severity (1-10)\nA,a,5', { type: 'risk' })).item('A')).fields).toEqual({});
 });
@@ -70,20 +79,53 @@ test.each([
   ['ID,Hazard,"Severity (1 = no injury, 5 = death)",Detection time (s)\nA,Air,5,8', { severity: 'catastrophic' }],
   ['ID,Hazard,S,Severity\nA,Air,5,minor', { severity: 'minor' }],
   ['ID,Hazard,Probability (P1),Overall probability\nA,Air,frequent,remote', { probability: 'remote' }],
-  ['ID,Hazard,"Severity (1=catastrophic, 5=negligible)"\nA,Air,5', {}],
-  ['ID,Hazard,Severity,Occurrence,Detection\nA,Air,5,2,9', {}],
+  [
+    'ID,Hazard,Severity (initial),Severity (1-5; after controls)\nA,Air,4,2',
+    { severity: 'critical', residualSeverity: 'minor' },
+  ],
+  [
+    'ID,Hazard,Severity of effect,Action,Severity (S)\nA,Air,4,Trap,2',
+    { severity: 'critical', residualSeverity: 'minor' },
+  ],
+  ['ID,Hazard,Likelihood (of detection),Probability of detection,S\nA,Air,5,2,2', { severity: 'minor' }],
+  [
+    'ID,Hazard,Consequence,Risk,L\nA,Air,A vessel is blocked,High,2',
+    { harm: 'A vessel is blocked', probability: 'remote' },
+  ],
 ])('%j gives %j', async (table, estimate) => {
-  expect((await await (await imported(table, RISKS)).item('A')).fields).toEqual({ hazard: 'Air', ...estimate });
+  const { title, fields } = await (await imported(table, { ...RISKS, ...FIVE })).item('A');
+  expect([title, fields]).toEqual(['Air', { hazard: 'Air', ...estimate }]);
 });
 
-test.each([
-  ['1 to 5', 'B,b,5,1', 'A,a,3,3', { severity: 'serious', probability: 'occasional' }],
-  ['1 to 10', 'B,b,9,2', 'A,a,5,3', {}],
-])('one row of a table on a scale of %s means the same alone', async (_scale, other, row, fields) => {
-  const header = 'ID,Title,Severity,Probability';
-  const { again, item } = await imported([header, other, row].join('\n'), RISKS);
-  expect((await again([header, row].join('\n'), RISKS)).items.unchanged).toBe(1);
-  expect((await item('A')).fields).toEqual(fields);
+test('two severities that are no before and after are a question', async () => {
+  await expect(imported('ID,Hazard,Severity (patient),Severity (user)\nA,Air,critical,minor', RISKS)).rejects.toThrow(
+    /Which column holds the severity\?.*--map 'Severity \(patient\)=/s,
+  );
+});
+
+test('rows below a risk are risks if they fill a field, and otherwise part of it', async () => {
+  const { item, numbers } = await imported(
+    `ID,Function,Failure mode,Severity,Cause,Probability,Control
+    F-1,Heat,Stuck on,critical,Relay welds,remote,Fuse
+    ,,,,,,Alarm
+    ,,,,Firmware hangs,probable,Watchdog
+    F-2,,Stuck off,,Wire breaks,remote,
+    F-3,,,,,,
+    ,,,,,,
+    Legend,,critical,Permanent injury,,,`,
+    RISKS,
+  );
+  expect(await numbers()).toEqual(['F-1', 'F-2', 'RI-001']);
+  expect([await item('F-1'), await item('RI-001'), await item('F-2')]).toMatchObject([
+    { extra: { Control: 'Fuse\nAlarm' } },
+    {
+      title: 'Stuck on',
+      fields: { severity: 'critical', probability: 'probable' },
+      extra: { ID: 'F-1', Control: 'Watchdog' },
+    },
+    { title: 'Stuck off' },
+  ]);
+  expect((await item('F-2')).fields.severity).toBeUndefined();
 });
 
 test('risks of one hazard without ids are told apart by what they say, not by their order', async () => {
@@ -96,7 +138,8 @@ test('risks of one hazard without ids are told apart by what they say, not by th
   expect((await again(table(bag.replace('Embolism', 'Embolus')), { ...RISKS, dryRun: true })).warnings.join()).toMatch(
     /added as new, beside RI-001/,
   );
-  await expect(counts('Air,Open clamp,Embolism,minor')).rejects.toThrow(/a new item or a change to RI-001.*--key/);
+  const twice = ['Air,Empty bag,Embolism,minor', 'Air,Empty bag,Embolism,serious'];
+  await expect(counts(...twice)).rejects.toThrow(/a new item or a change to RI-001.*--key/);
   expect([await item('RI-001'), await item('RI-002')]).toMatchObject([
     { revision: 1 },
     { fields: { harm: 'Discomfort', severity: 'serious' } },

@@ -2,6 +2,7 @@ import writeExcelFile from 'write-excel-file/node';
 
 export const INPUTS = { type: 'design-input' };
 export const RISKS = { type: 'risk' };
+export const TESTS = { type: 'verification-test' };
 export const XLSX = { file: 'book.xlsx' };
 
 export const workbook = (sheets) =>

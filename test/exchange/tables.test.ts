@@ -158,27 +158,32 @@ describe('nothing is dropped silently', () => {
     });
     expect(await item('B')).toMatchObject({ fields: {}, extra: { Category: 'Nice to have' } });
     expect(warnings).toMatch(
-      /Row 4 was skipped[\s\S]*"Nice to have" \(Row 3\)[\s\S]*no field: "Type", "Revision", "__proto__"/,
+      /totals were skipped: 4.*no field: "Type", "Revision", "__proto__".*"Nice to have" \(Row 3\)/s,
     );
   });
 });
 
 test.each([
-  ['a duplicate id', 'id,title\nA,x\nB,y\na,z', INPUTS, /Row 4: It has the id "a" as does Row 2/],
-  ['no type', 'id,title\nA,x', {}, /Row 2.*--type.*user-need/],
+  ['a duplicate id', 'id,title\nA,x\nB,y\na,z', INPUTS, /Row 4: It has the id a, as does Row 2/],
+  ['no type', 'id,title\nA,x', {}, /What type of item.*--type 'user-need'/s],
   [
     'a mistyped type',
     itemTable(['A', 'risk', 'x', ''], ['B', 'rsik', 'y', '']),
     {},
-    /Row 3: "rsik" is not an item type/,
+    /"rsik" in column "type".*--map 'type:rsik=risk'/s,
   ],
-  ['no header', 'a,b\n1,2', INPUTS, /No header row.*--map/],
-  ['two description columns', 'id,Description,description\nA,x,y', INPUTS, /could both be the description.*--map/],
+  ['no known header', 'a,b\n1,2', INPUTS, /--map 'b=description'.*header is row 1: A "a", B "b"/s],
+  [
+    'two description columns',
+    'id,Description,description\nA,x,y',
+    INPUTS,
+    /Which column holds the description.*--map 'Description=/s,
+  ],
   [
     'a rule that matches nothing',
     'id,title\nA,x',
     { ...INPUTS, map: ['Titel=title'] },
-    /matches nothing.*"id", "title"/,
+    /matches nothing.*A "id", B "title"/s,
   ],
   ['an unquoted separator', 'id,title\nA,x\nB,y,z', INPUTS, /Row 3 has more cells/],
   ['a second table', 'id,title,text\nA,x,y\n\nid,text,title\nB,y,x', INPUTS, /Row 4 begins a second table/],

@@ -102,10 +102,10 @@ describe('a workbook is read as it is shown', () => {
     ];
     const { item, numbers } = await imported(await workbook({ 'Verification tests': rows }), XLSX);
     expect(await numbers()).toEqual(['T-1', 'T-2']);
-    expect(await item('T-1')).toMatchObject({ title: 'Alarm', fields: { steps: 'Clamp\nRelease' } });
+    expect(await item('T-1')).toMatchObject({ title: 'Alarm', fields: { steps: '1. Clamp\n2. Release' } });
   });
 
-  test('a merged cell of links joins no rows, and a merged id over two estimates is refused', async () => {
+  test('a merged cell of links joins no rows, and a merged id over two estimates gives two risks', async () => {
     const merged = { value: 'R-1', rowSpan: 2 };
     const tests = [
       ['Requirement ID', 'Test ID', 'Title'],
@@ -121,9 +121,40 @@ describe('a workbook is read as it is shown', () => {
       [merged, 'Air', 'minor'],
       [null, 'Air', 'critical'],
     ];
-    await expect(imported(await workbook({ Risks: risks }), XLSX)).rejects.toThrow(
-      /row 3 shares its id cell.*another "Severity"/,
-    );
+    const { item } = await imported(await workbook({ Risks: risks }), XLSX);
+    expect([await item('R-1'), await item('RI-001')]).toMatchObject([
+      { fields: { severity: 'minor' } },
+      { fields: { severity: 'critical' }, extra: { ID: 'R-1' } },
+    ]);
+  });
+
+  test('a row whose text is struck out is archived', async () => {
+    const struck = { value: 'It shall hum.', textDecoration: { strikethrough: true } };
+    const rows = [
+      ['ID', 'Description'],
+      ['R-1', struck],
+      ['R-2', 'It shall warm.'],
+    ];
+    const { item, numbers } = await imported(await workbook({ Inputs: rows }), { ...XLSX, ...INPUTS });
+    expect([await numbers(), (await item('R-1')).archived]).toEqual([['R-2'], true]);
+  });
+
+  test('sheets that each count from 1 are kept apart, and linked by the type that a header names', async () => {
+    const book = await workbook({
+      'User needs': [
+        ['ID', 'Description'],
+        [1, 'Warmth'],
+        [2, 'Quiet'],
+      ],
+      'Design inputs': [
+        ['ID', 'Description', 'Need ID'],
+        [1, 'It shall be quiet.', 2],
+        [2, 'It shall warm.', 1],
+      ],
+    });
+    const { links, again } = await imported(book, XLSX);
+    expect(await links('DI-1')).toEqual(['DI-1 derives-from UN-2']);
+    expect((await again(book, XLSX)).items.unchanged).toBe(4);
   });
 
   test('a sheet is front matter only if its whole name says so', async () => {

@@ -28,7 +28,7 @@ export const items = pgTable(
     fingerprint: text().notNull(),
     /** The revision that the last import left; an item beyond it holds work done here. */
     importedRevision: integer(),
-    /** What identifies the item in the tool it came from. */
+    /** What identifies the item in the file it came from, and where that file differs from the imported revision. */
     origin: jsonb(),
     stamp: integer().notNull(),
   },

@@ -1,4 +1,4 @@
-import { customType, pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import { customType, jsonb, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import { timeNow } from './columns.ts';
 import { person } from './identity.ts';
 import { inProject } from './projects.ts';
@@ -17,3 +17,17 @@ export const uploads = pgTable('uploads', {
   gzipped: bytes().notNull(),
   createdAt: timeNow(),
 });
+
+/** The mapping that was last confirmed for files with certain headers. */
+export const keptMappings = pgTable(
+  'kept_mappings',
+  {
+    projectId: inProject(),
+    /** A digest of the headers. */
+    headers: text().notNull(),
+    fileName: text().notNull(),
+    mapping: jsonb().notNull(),
+    keptAt: timeNow(),
+  },
+  (t) => [primaryKey({ columns: [t.projectId, t.headers] })],
+);

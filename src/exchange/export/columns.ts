@@ -1,10 +1,12 @@
 // What every export holds of an item, under headers that the importer reads back as the same thing.
+import { squash } from '../../common/text.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { type Item, isSuspect, type Link } from '../../graph/item.ts';
 import { byNumber, compareNumbers } from '../../graph/number-order.ts';
 import type { Project } from '../../projects/project.ts';
-import { EXTRA_PREFIX, itemTableRole, linkTableRole } from '../import/headers.ts';
-import { CONTINUED } from '../import/table.ts';
+import { OWN_ROLES } from '../import/mapping.ts';
+import { guessesFor } from '../import/suggest/headers.ts';
+import { CONTINUED, EXTRA_MARK, FIELD_MARK, stampHeader, stampOf } from '../own-headers.ts';
 import { CHAPTER } from '../read/workbook.ts';
 
 export interface ExportedLink extends Pick<Link, 'type' | 'origin'> {
@@ -43,15 +45,17 @@ export interface ItemColumn {
 
 /** An extra attribute whose name would be read as something else is marked as one. */
 function extraHeader(project: Project, name: string): string {
-  const role = itemTableRole(project, name);
-  const plain =
-    role.kind === 'extra' &&
-    role.name === name &&
-    !linkTableRole(name) &&
-    !name.endsWith(CONTINUED) &&
-    name !== CHAPTER;
-  return plain ? name : `${EXTRA_PREFIX} ${name}`;
+  const isPlain = guessesFor({ project }, name).length === 0 && !/^(from|to)$/i.test(name);
+  return isPlain && !name.endsWith(CONTINUED) && name !== CHAPTER ? name : `${EXTRA_MARK} ${name}`;
 }
+
+/** So is a field whose key is the header of another column. */
+export function fieldHeader(project: Project, key: string): string {
+  const others = [...OWN_ROLES, 'revision', 'suspect links', ...project.model.linkTypes.map(({ slug }) => slug)];
+  return others.map(squash).includes(squash(key)) ? FIELD_MARK + key : key;
+}
+
+export const stampColumn = (project: Project): ItemColumn => ({ header: stampHeader(project), value: stampOf });
 
 export function itemColumns(project: Project, items: Item[]): ItemColumn[] {
   const types = new Set(items.map((item) => item.type));
@@ -66,7 +70,10 @@ export function itemColumns(project: Project, items: Item[]): ItemColumn[] {
       header,
       value: (item: Item) => item[header],
     })),
-    ...[...new Set(keys)].map((key) => ({ header: key, value: (item: Item) => own(item.fields, key) })),
+    ...[...new Set(keys)].map((key) => ({
+      header: fieldHeader(project, key),
+      value: (item: Item) => own(item.fields, key),
+    })),
     ...extras.map((name) => ({ header: extraHeader(project, name), value: (item: Item) => own(item.extra, name) })),
     { header: 'revision', value: (item) => String(item.revision) },
     { header: 'archived', value: (item) => (item.archived ? 'yes' : '') },

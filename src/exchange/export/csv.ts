@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
 import { chunks } from '../../common/paging.ts';
 import { NEEDS_GUARD } from '../formula-guard.ts';
-import { type ItemColumn, itemColumns, type Snapshot } from './columns.ts';
+import { type ItemColumn, itemColumns, type Snapshot, stampColumn } from './columns.ts';
 
 /** Excel reads a CSV file as UTF-8 only if it begins with this. */
 export const BYTE_ORDER_MARK = '\uFEFF';
@@ -30,6 +30,7 @@ export function* writeCsv({ project, items, links }: Snapshot): Generator<string
           .map(({ type, to }) => `${type} ${to.number}`)
           .join('\n'),
     },
+    stampColumn(project),
   ];
   yield BYTE_ORDER_MARK + csvLines([columns.map(({ header }) => header)]);
   for (const chunk of chunks(items, 1000)) yield csvLines(chunk.map((item) => columns.map(({ value }) => value(item))));

@@ -7,7 +7,7 @@ import type { Project } from '../../projects/project.ts';
 import type { ItemType } from '../../projects/template-schema.ts';
 import { identifierOf, validIdentifier } from '../identifiers.ts';
 import { TOOL_ID } from '../read/reqif-document.ts';
-import { type ExportedLink, itemColumns, type Snapshot } from './columns.ts';
+import { type ExportedLink, fieldHeader, itemColumns, type Snapshot, stampColumn } from './columns.ts';
 
 const STANDARD_NAMES: Record<string, string> = {
   number: 'ReqIF.ForeignID',
@@ -26,8 +26,8 @@ const idFor = (project: Project, ...names: string[]) => `_${sha256([project.id, 
 type Identified = (name: string, identifier: string, content?: string, attributes?: Record<string, string>) => string;
 
 function attributesOf(project: Project, type: ItemType, items: Item[]) {
-  return itemColumns(project, items).map(({ header, value }) => {
-    const field = type.fields.find(({ key }) => key === header);
+  return [...itemColumns(project, items), stampColumn(project)].map(({ header, value }) => {
+    const field = type.fields.find(({ key }) => fieldHeader(project, key) === header);
     const choices = field && project.choicesOf(field);
     const kind = choices ? 'ENUMERATION' : header === 'description' ? 'XHTML' : 'STRING';
     const [id, datatype] = [

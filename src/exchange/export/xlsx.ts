@@ -1,7 +1,7 @@
 import writeExcelFile, { type Cell } from 'write-excel-file/node';
 import { clip } from '../../common/text.ts';
-import { CONTINUED, REPORT_BANNER } from '../import/table.ts';
-import { itemColumns, type Snapshot } from './columns.ts';
+import { CHECK_HEADER, CONTINUED, checkOf, REPORT_BANNER, REPORT_HEAD_ROWS } from '../own-headers.ts';
+import { itemColumns, type Snapshot, stampColumn } from './columns.ts';
 import type { Report, ReportCell } from './reports.ts';
 
 /** Excel holds 32,767 characters in a cell. */
@@ -29,7 +29,7 @@ const headerRow = (headers: string[]) =>
   headers.map((header) => textCell(header, { ...RULED, fontWeight: 'bold', backgroundColor: '#E8EBF2' }));
 
 function itemSheet({ project, items }: Snapshot) {
-  const columns = itemColumns(project, items).flatMap(({ header, value }) => {
+  const columns = [...itemColumns(project, items), stampColumn(project)].flatMap(({ header, value }) => {
     const longest = items.reduce((most, item) => Math.max(most, value(item).length), 1);
     const width = Math.min(70, Math.max(12, header.length + 2, longest + 2));
     const piece = (text: string, at: number) =>
@@ -70,21 +70,22 @@ function linkSheet({ links }: Snapshot) {
 }
 
 function reportSheet({ name, note, columns, rows }: Report, projectName: string) {
-  const cell = (content: ReportCell) => {
-    const [text, fill] =
-      typeof content === 'string' ? [content, {}] : [content.text, { backgroundColor: FILLS[content.tone] }];
-    return textCell(clip(text, CELL_LENGTH) || ' ', { ...RULED, ...fill });
-  };
+  const textOf = (content: ReportCell) => clip(typeof content === 'string' ? content : content.text, CELL_LENGTH);
+  const fillOf = (content: ReportCell) => typeof content !== 'string' && { backgroundColor: FILLS[content.tone] };
+  const checkedRow = (row: ReportCell[]) => [
+    ...row.map((content) => textCell(textOf(content) || ' ', { ...RULED, ...fillOf(content) })),
+    textCell(checkOf(row.map(textOf)), { ...RULED, textColor: '#6B7280', fontSize: 8 }),
+  ];
   const banner = [
     [textCell(`${REPORT_BANNER}: ${name}, ${projectName}`, { fontWeight: 'bold', fontSize: 14 })],
     [textCell(`${note} Exported ${new Date().toISOString().slice(0, 10)}.`)],
   ];
-  const data = [...banner, headerRow(columns.map(({ header }) => header)), ...rows.map((row) => row.map(cell))];
+  const data = [...banner, headerRow([...columns.map(({ header }) => header), CHECK_HEADER]), ...rows.map(checkedRow)];
   return {
     sheet: name,
     data,
     columns: columns.map(({ width }) => ({ width })),
-    stickyRowsCount: 3,
+    stickyRowsCount: REPORT_HEAD_ROWS,
     orientation: 'landscape' as const,
   };
 }

@@ -7,7 +7,7 @@ import type { ReaderReply } from './reader-process.ts';
 import { fileTooLarge, LIMITS, type ReadOptions, tooLarge, type Workbook } from './workbook.ts';
 
 const MOST_SECONDS = 120;
-/** Each reader may take the whole memory cap, and every look at a preview starts one. */
+/** Each reader may take the whole memory cap. */
 const readers = pLimit(2);
 
 /** A stream's bytes, refused as soon as they pass the limit. */

@@ -3,7 +3,7 @@
 import { Refusal } from '../../common/errors.ts';
 import { addTo } from '../../common/lists.ts';
 import { fold, listed, oneLine, plural, quote, squash } from '../../common/text.ts';
-import { EXTRA_PREFIX } from '../import/headers.ts';
+import { EXTRA_MARK } from '../own-headers.ts';
 import { unpack } from './archive.ts';
 import { type Outline, ReqifDocument } from './reqif-document.ts';
 import { CHAPTER, type Relation, type Sheet, type Workbook } from './workbook.ts';
@@ -15,6 +15,7 @@ interface Entry {
   textual: string[];
 }
 
+const HEADING_TYPE = /(heading|headline|\bchapter|\bsection|\bfolder)([ _-]?type)?$/i;
 const [NAME, TEXT] = ['ReqIF.Name', 'ReqIF.Text'];
 
 function entriesOf(document: ReqifDocument): Entry[] {
@@ -29,7 +30,7 @@ function entriesOf(document: ReqifDocument): Entry[] {
 
 /** The headings' texts by identifier. Polarion gives headings a type of their own; DOORS gives them no text. */
 function headingsOf(entries: Entry[]): Map<string, string> {
-  const typed = entries.filter(({ type }) => /heading$/i.test(type));
+  const typed = entries.filter(({ type }) => HEADING_TYPE.test(type));
   const headings = typed.length ? typed : entries.filter(({ values }) => values.get(CHAPTER) && !values.get(TEXT));
   const textOf = ({ values, textual }: Entry) =>
     [CHAPTER, NAME, 'LONG-NAME', TEXT, ...textual].map((name) => values.get(name)).find(Boolean) ?? '';
@@ -63,7 +64,7 @@ function demoteRepeatedIds(entries: Entry[], warnings: string[]): void {
   );
   for (const entry of entries.filter(keyOf)) {
     const key = keyOf(entry);
-    entry.values.set(`${EXTRA_PREFIX} ${key}`, entry.values.get(key) as string).delete(key);
+    entry.values.set(`${EXTRA_MARK} ${key}`, entry.values.get(key) as string).delete(key);
   }
 }
 
@@ -127,7 +128,7 @@ function toWorkbook(document: ReqifDocument): Workbook {
     if (values.get(CHAPTER) && !values.get(NAME)) values.set(NAME, values.get(CHAPTER) as string).delete(CHAPTER);
     if (headings.size > 0)
       values.set(
-        `${EXTRA_PREFIX} ${values.has('Section') ? 'Section heading' : 'Section'}`,
+        `${EXTRA_MARK} ${values.has('Section') ? 'Section heading' : 'Section'}`,
         sections.get(identifier) ?? '',
       );
     addTo(byType, type, entry);

@@ -1,20 +1,44 @@
+// What an import would do, and the button that does exactly that.
 import { pageOf } from '../../common/paging.ts';
 import { clip, plural } from '../../common/text.ts';
-import { digestOf, type Imported } from '../../exchange/import/import.ts';
+import type { Preview } from '../../exchange/run-import.ts';
 import { differences } from '../../graph/content.ts';
-import { labelOf, linkText } from '../../graph/item.ts';
-import type { ItemChange, LinkChange } from '../../graph/plan.ts';
+import { linkText } from '../../graph/item.ts';
+import type { ItemChange, LinkChange, Plan } from '../../graph/plan.ts';
 import { Differences } from '../ui/diff.tsx';
-import { Form, Submit } from '../ui/forms.tsx';
+import { Submit } from '../ui/forms.tsx';
+import { ItemContent } from '../ui/item.tsx';
 import { count, PagedTable, Section, Tag } from '../ui/parts.tsx';
 import { useVisit } from '../visit.ts';
 
-/** What an import would do, and the button that does exactly that. */
-export function ImportPreview({ imported, applyPath }: { imported: Imported; applyPath: string }) {
-  const { query } = useVisit();
-  const { plan, items, links, warnings } = imported;
-  const changes: (ItemChange | LinkChange)[] = [...plan.itemChanges.values(), ...plan.linkChanges.values()];
-  const windows = { changes: query.window(25), warnings: query.window(10, 'warnings') };
+const MOST_SHOWN = 2000;
+
+function Lines({ title, heading, lines }: { title: string; heading: string; lines: string[] }) {
+  const name = title.toLowerCase();
+  const window = useVisit().query.window(10, name);
+  if (lines.length === 0) return null;
+  return (
+    <Section title={title} total={lines.length}>
+      <PagedTable
+        page={pageOf(lines, window)}
+        window={window}
+        name={name}
+        empty=""
+        columns={[[heading, (line) => line]]}
+      />
+    </Section>
+  );
+}
+
+export const Warnings = ({ preview }: { preview: Preview }) => (
+  <Lines title="Warnings" heading="Check before applying" lines={preview.warnings} />
+);
+
+export function Outcome({ preview: { ready, problems } }: { preview: Preview }) {
+  if (!ready)
+    return <Lines title="Problems" heading="Correct these in the file, or in the settings below" lines={problems} />;
+  const { plan, items, links } = ready;
+  const changes = plan.revised.length + plan.linkChanges.size;
   const tiles = [
     [items.created, 'Items to create'],
     [items.updated, 'Items to update'],
@@ -22,27 +46,6 @@ export function ImportPreview({ imported, applyPath }: { imported: Imported; app
     [links.created, 'Links to create'],
     [links.unchanged, 'Links unchanged'],
   ] as const;
-
-  function described(change: ItemChange | LinkChange) {
-    if ('link' in change) return linkText(plan, change.link);
-    const { before, after } = change;
-    const shortened = (before ? differences(plan.project.itemType(after.type), before, after) : []).map((part) => ({
-      ...part,
-      before: clip(part.before, 5000),
-      after: clip(part.after, 5000),
-    }));
-    return (
-      <>
-        <span class="item-number">{after.number}</span> <bdi>{labelOf(after)}</bdi>
-        {before && <Differences changes={shortened} />}
-      </>
-    );
-  }
-  function kindOf(change: ItemChange | LinkChange) {
-    if ('link' in change) return change.kind === 'removed' ? 'Replaced link' : 'New link';
-    return change.before ? 'Update' : `New ${plan.project.itemType(change.after.type).name.toLowerCase()}`;
-  }
-
   return (
     <>
       <div class="tiles">
@@ -52,33 +55,55 @@ export function ImportPreview({ imported, applyPath }: { imported: Imported; app
           </p>
         ))}
       </div>
-      {changes.length > 0 && (
-        <Form id="apply" action={applyPath} values={{ digest: digestOf(plan) }}>
-          <Submit>Apply {plural(changes.length, 'change')}</Submit>
-        </Form>
+      {plan.size > 0 && (
+        <p>
+          <Submit name="apply" value="yes">
+            {changes ? `Apply ${plural(changes, 'change')}` : 'Record that this file was imported'}
+          </Submit>
+        </p>
       )}
-      {warnings.length > 0 && (
-        <Section title="Warnings" total={warnings.length}>
-          <PagedTable
-            page={pageOf(warnings, windows.warnings)}
-            window={windows.warnings}
-            name="warnings"
-            empty=""
-            columns={[['Check before applying', (warning) => warning]]}
-          />
-        </Section>
-      )}
-      <Section title="Changes" total={changes.length}>
-        <PagedTable
-          page={pageOf(changes, windows.changes)}
-          window={windows.changes}
-          empty="This file changes nothing."
-          columns={[
-            ['Change', (change) => <Tag>{kindOf(change)}</Tag>, 'tight'],
-            ['What', described],
-          ]}
-        />
-      </Section>
     </>
+  );
+}
+
+function Described({ plan, change: { before, after } }: { plan: Plan; change: ItemChange }) {
+  const type = plan.project.itemType(after.type);
+  const shortened = (before ? differences(type, before, after) : []).map((part) => ({
+    ...part,
+    before: clip(part.before, MOST_SHOWN),
+    after: clip(part.after, MOST_SHOWN),
+  }));
+  return (
+    <div class="stack">
+      <p>
+        <span class="item-number">{after.number}</span> <bdi>{clip(after.title, 200)}</bdi>{' '}
+        {after.archived !== (before?.archived ?? false) && (
+          <Tag tone="warn">{after.archived ? 'Archived' : 'Restored'}</Tag>
+        )}
+      </p>
+      {before ? <Differences changes={shortened} /> : <ItemContent type={type} content={after} most={MOST_SHOWN} />}
+    </div>
+  );
+}
+
+export function Changes({ plan }: { plan: Plan }) {
+  const window = useVisit().query.window(10);
+  const changes: (ItemChange | LinkChange)[] = [...plan.revised, ...plan.linkChanges.values()];
+  function kindOf(change: ItemChange | LinkChange) {
+    if ('link' in change) return change.kind === 'removed' ? 'Replaced link' : 'New link';
+    return change.before ? 'Update' : `New ${plan.project.itemType(change.after.type).name.toLowerCase()}`;
+  }
+  return (
+    <Section title="Changes" total={changes.length}>
+      <PagedTable
+        page={pageOf(changes, window)}
+        window={window}
+        empty="This file changes nothing."
+        columns={[
+          ['Change', (change) => <Tag>{kindOf(change)}</Tag>, 'tight'],
+          ['What', (change) => ('link' in change ? linkText(plan, change.link) : <Described {...{ plan, change }} />)],
+        ]}
+      />
+    </Section>
   );
 }

@@ -38,3 +38,14 @@ ALTER TABLE "projects" ADD COLUMN "base_version" integer;
 UPDATE projects SET base_version = 1;
 --> statement-breakpoint
 ALTER TABLE "projects" ALTER COLUMN "base_version" SET NOT NULL;
+--> statement-breakpoint
+CREATE TABLE "kept_mappings" (
+	"project_id" uuid NOT NULL,
+	"headers" text NOT NULL,
+	"file_name" text NOT NULL,
+	"mapping" jsonb NOT NULL,
+	"kept_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "kept_mappings_project_id_headers_pk" PRIMARY KEY("project_id","headers")
+);
+--> statement-breakpoint
+ALTER TABLE "kept_mappings" ADD CONSTRAINT "kept_mappings_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE no action ON UPDATE no action;

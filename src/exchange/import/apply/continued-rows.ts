@@ -1,0 +1,84 @@
+// Rows that continue the item above them: a test's further steps, or a failure mode's further causes.
+import { fold } from '../../../common/text.ts';
+import { type ColumnMapping, linkOf, type SheetMapping } from '../mapping.ts';
+import type { Row } from './rows.ts';
+
+/** A row as it stands in the sheet. */
+export interface Line extends Row {
+  /** Whether it stands right below another row of items. */
+  follows: boolean;
+  /** Its cells, without those that only repeat a merged one above. */
+  own: string[];
+}
+
+/** An item's rows as one. What differs is numbered by row, so that a step stays with its expected result. */
+function joined(lines: string[][], columns: ColumnMapping[], repeatsItself: boolean): string[] {
+  const [first = [], ...rest] = lines;
+  // Where rows repeat what they share, an empty cell is a difference too.
+  const varies = columns.map(({ role }, at) =>
+    rest.some((cells) => cells[at] !== first[at] && (cells[at] || (repeatsItself && role === 'extra'))),
+  );
+  const steps = lines.filter((cells) => cells.some((cell, at) => cell && varies[at]));
+  return columns.map(({ role }, at) => {
+    if (!varies[at] || /^(number|type|archived)$/.test(role)) return first[at] ?? '';
+    const numbered = (text: string, step: number) =>
+      linkOf(role) || /^\d+[.)]\s/.test(text) ? text : `${step + 1}. ${text}`;
+    return steps.flatMap((cells, step) => (cells[at] ? numbered(cells[at], step) : [])).join('\n');
+  });
+}
+
+/** One row for each item, and the lines that were found to continue one. */
+export function gather(
+  lines: Line[],
+  { columns, titleFrom, continuedRows }: SheetMapping,
+): { rows: Row[]; continuing: Line[] } {
+  const where = (test: (column: ColumnMapping) => boolean) => columns.flatMap((column, at) => (test(column) ? at : []));
+  const [idAt = -1] = where(({ role }) => role === 'number');
+  const statements = where(({ role, header }) => role === 'title' || role === 'description' || header === titleFrom);
+  const telling = [...statements, ...where(({ role }) => role.startsWith('field:'))];
+  const idOf = (row: Row) => fold(row.under ?? row.cells[idAt] ?? '');
+  const isSeparate = continuedRows === 'separate';
+  const [rows, continuing] = [[] as Line[], [] as Line[]];
+  const [byId, parts] = [new Map<string, Line>(), new Map<Line, string[][]>()];
+
+  /** The item that a line goes on with: that of its id unless it states another, or the last if it states none. */
+  function itemContinuedBy(line: Line): Line | undefined {
+    const above = line.follows ? rows.at(-1) : undefined;
+    const sameId = idOf(line) ? byId.get(idOf(line)) : undefined;
+    if (!sameId) return statements.length > 0 && !statements.some((at) => line.own[at]) ? above : undefined;
+    if (above && idOf(above) === idOf(line) && (isSeparate || !line.own[idAt])) return above;
+    const lead = statements.find((at) => sameId.cells[at]) ?? -1;
+    return !line.own[lead] || line.own[lead] === sameId.cells[lead] ? sameId : undefined;
+  }
+
+  for (const line of lines) {
+    const item = itemContinuedBy(line);
+    const hasOwnId = item && idOf(line) !== '' && idOf(line) !== idOf(item);
+    const isItemToo = item && isSeparate && telling.some((at) => line.own[at] && line.own[at] !== item.cells[at]);
+    if (item && (isItemToo || !hasOwnId)) continuing.push(line);
+    if (item && !isItemToo && !hasOwnId) {
+      if (!parts.get(item)?.push(line.cells)) parts.set(item, [item.cells, line.cells]);
+      continue;
+    }
+    if (isItemToo) {
+      // The statement, and what stands to the left of the line's own cells, are understood, as under a merged cell.
+      const firstOwn = line.own.findIndex((cell, at) => cell && at !== idAt);
+      line.cells = line.cells.map(
+        (cell, at) => cell || ((at < firstOwn || statements.includes(at)) && item.cells[at]) || '',
+      );
+      if (!hasOwnId && idAt >= 0) [line.under, line.cells[idAt]] = [item.under ?? item.cells[idAt], ''];
+    }
+    // An FMEA names a part or a function once, for all the rows below.
+    for (let at = 0; isSeparate && line.follows && columns[at]?.role === 'extra' && !line.cells[at]; at++)
+      line.cells[at] = rows.at(-1)?.cells[at] ?? '';
+    if (!byId.has(idOf(line))) byId.set(idOf(line), line);
+    rows.push(line);
+  }
+  for (const [row, all] of parts)
+    row.cells = joined(
+      all,
+      columns,
+      statements.some((at) => all[1]?.[at]),
+    );
+  return { rows, continuing };
+}

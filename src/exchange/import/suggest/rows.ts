@@ -1,0 +1,129 @@
+// Tells the rows that are no plain items: headings, totals, repeated headers and rows that are marked deleted.
+import { addTo } from '../../../common/lists.ts';
+import { listed } from '../../../common/text.ts';
+import { namesIn, oneOf } from '../answers.ts';
+import { ROW_KINDS, type RowKinds } from '../mapping.ts';
+import { guessesFor } from './headers.ts';
+import type { Column, Table } from './table.ts';
+import { isId, isIn, isProse, isSentence, most, obliges, WORDS } from './words.ts';
+
+const TOTAL = /^(sub-?|grand )?(total|sum|average|mean|count)s?\b[\p{L} ]{0,25}:?( \d+)?$/iu;
+const NUMBERED_OR_CAPITALS = /^\d+(\.\d+)*\.? \p{L}|^[\p{Lu} ]{5,}$/u;
+
+/** The signs by which a row of this table is known, in the order in which they are tried. */
+function signsIn(
+  table: Table,
+  headerRow: number,
+  titleFrom?: string,
+): [kind: string, reason: string, shows: (row: number) => unknown][] {
+  const { sheet, columns, graph, options } = table;
+  const headed = (list: string[]) => columns.filter(({ header }) => isIn(list, header));
+  const ids = columns.filter(({ guess }) => guess.role === 'number');
+  const statements = columns.filter(
+    ({ guess, header }) => /^(title|description)$/.test(guess.role) || header === titleFrom,
+  );
+  const types = columns.filter(({ header }) => guessesFor(table, header)[0]?.role === 'type');
+  const [states, outlines, headings, normative] = [
+    WORDS.statusHeaders,
+    WORDS.outlineHeaders,
+    WORDS.headingHeaders,
+    ['normative'],
+  ].map(headed);
+  const cells = (row: number, among: Column[] = []) => among.flatMap(({ at }) => sheet.rows[row]?.[at]?.trim() || []);
+  const holds = (among: Column[] | undefined, words: string[]) => (row: number) =>
+    cells(row, among).some((cell) => isIn(words, cell));
+  const hasSentences = statements.some(({ values }) => most(values, isSentence));
+
+  function isTotal(row: number): boolean {
+    const [[first = '', ...rest], [id]] = [cells(row, columns), cells(row, ids)];
+    return (
+      (id ? id === first : rest.length > 0) && TOTAL.test(first) && rest.every((cell) => /^[\d.,%\s]+$/.test(cell))
+    );
+  }
+  function repeatsHeader(row: number): boolean {
+    const echoes = columns.filter(({ at, written }) => written && sheet.rows[row]?.[at]?.trim() === written);
+    return echoes.length > 1 && echoes.length * 2 > cells(row, columns).length;
+  }
+  function isStruck(row: number): boolean {
+    const struck = statements.filter(({ at }) => sheet.struck?.get(at)?.has(row));
+    return struck.length > 0 && cells(row, struck).length === cells(row, statements).length;
+  }
+  /** A few words, numbered 2 where the next row is 2.1, in a table whose items are sentences. */
+  function leadsOutline(row: number): boolean {
+    const [[own], [next = ''], [text = '', ...more]] = [
+      cells(row, outlines),
+      cells(row + 1, outlines),
+      cells(row, statements),
+    ];
+    return (
+      hasSentences &&
+      /^[.-]/.test(next.replace(own ?? next, '')) &&
+      more.length === 0 &&
+      text.length < 60 &&
+      !isSentence(text)
+    );
+  }
+  function isLoneHeading(row: number): boolean {
+    const [[text = '', ...more], [id]] = [cells(row, columns), cells(row, ids)];
+    if (more.length > 0 || isSentence(text) || columns.length < 3) return false;
+    const isAboveId = isId(cells(row + 1, ids)[0] ?? '');
+    if (id) return !isId(id) && !graph.numbered((options.prefix ?? '') + id) && (isProse(id) || isAboveId);
+    return (
+      cells(row, [...columns.slice(0, 1), ...statements]).length > 0 && (isAboveId || NUMBERED_OR_CAPITALS.test(text))
+    );
+  }
+
+  // A legend or a block of signatures: narrow rows after a gap, with no full row below them.
+  const width = (row: number) => cells(row, columns).length;
+  const lastFull = sheet.rows.findLastIndex(
+    (_cells, row) => width(row) * 2 > columns.length || isId(cells(row, ids)[0] ?? ''),
+  );
+  const gap =
+    columns.length > 4 && lastFull >= headerRow
+      ? sheet.rows.findIndex((_cells, row) => row > lastFull && !width(row))
+      : -1;
+  const deleted = (row: number) =>
+    holds(states, WORDS.deleted)(row) || holds(statements, WORDS.deleted)(row) || isStruck(row);
+  if (sheet.objects) return [['archived', 'are marked deleted', deleted]];
+  return [
+    ['ignore', 'repeat the header', repeatsHeader],
+    [
+      'ignore',
+      'stand apart below the table',
+      (row) => gap > 0 && row > gap && width(row) && !cells(row, columns).some(obliges),
+    ],
+    ['ignore', 'hold totals', isTotal],
+    ['ignore', 'have the type of a remark', holds(types, WORDS.remarkTypes)],
+    ['heading', 'have the type of a heading', holds(types, WORDS.headingTypes)],
+    ['heading', 'are not normative', holds(normative, WORDS.no)],
+    ['archived', 'are marked deleted', deleted],
+    [
+      'heading',
+      'have a heading and no text',
+      (row) => cells(row, headings).length * statements.length > 1 && cells(row, statements).length === 1,
+    ],
+    ['heading', 'lead a part of the outline', leadsOutline],
+    ['heading', 'hold only a heading', isLoneHeading],
+  ];
+}
+
+const OUTCOMES: Record<string, string> = {
+  heading: 'made the Section of the rows below',
+  archived: 'archived',
+  ignore: 'skipped',
+};
+
+export function rowKindsOf(table: Table, headerRow: number, titleFrom?: string): RowKinds {
+  const signs = table.isExport ? [] : signsIn(table, headerRow, titleFrom);
+  const kinds: RowKinds = new Map();
+  const notes = new Map<string, string[]>();
+  for (let row = headerRow; row < table.sheet.rows.length; row++) {
+    const said = table.rules.about(...namesIn(table.sheet, `Row ${row + 1}`));
+    const [kind, reason] = said ? [said] : (signs.find(([, , shows]) => shows(row)) ?? []);
+    if (kind) kinds.set(row, oneOf(ROW_KINDS, kind, `Row ${row + 1}`));
+    if (kind && reason) addTo(notes, `Rows that ${reason} were ${OUTCOMES[kind]}`, String(row + 1));
+  }
+  for (const [note, rows] of notes)
+    table.warn(`${note}: ${listed(rows)}. --map '${table.scope}Row ${rows[0]}=item' changes that.`);
+  return kinds;
+}
