@@ -69,7 +69,7 @@ heads: effect, cause, consequence
 scales:
   severity: severity, sev, s, impact, consequence
   probability: probability, prob, likelihood, occurrence, occurence, occ, occur, frequency, freq, o, p, l, poh
-  after: residual, final, mitigated, revised, new, resulting, results, after, post, res
+  after: residual, final, mitigated, revised, rev, new, resulting, results, after, post, res
   other:
     initial, inherent, unmitigated, overall, original, current, before, pre, of, harm, failure, effect, cause, fe, fc,
     risk, control, mitigation, action, rating, ranking, rank, score, level, index, value, class, category, estimate

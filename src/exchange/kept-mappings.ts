@@ -2,12 +2,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { and, eq, sql } from 'drizzle-orm';
 import { Refusal } from '../common/errors.ts';
-import { quote, sha256 } from '../common/text.ts';
+import { fold, quote, sha256 } from '../common/text.ts';
 import type { Database } from '../db/database.ts';
 import { keptMappings } from '../db/schema/uploads.ts';
 import type { Graph } from '../graph/graph.ts';
 import { type ImportOptions, nameKey } from './import/answers.ts';
-import { type Mapping, mappingSchema } from './import/mapping.ts';
+import { columnFor, type Mapping, mappingSchema, type SheetMapping } from './import/mapping.ts';
 import { type Suggestion, suggestMapping } from './import/suggest/suggest.ts';
 import type { Workbook } from './read/workbook.ts';
 
@@ -17,14 +17,20 @@ function headersOf({ sheets }: Mapping): string {
   return sha256(JSON.stringify(headers.sort()));
 }
 
-/** What a mapping does, whatever its reasons and wherever its table stands. */
-const effectOf = ({ sheets, relations }: Mapping) => [
-  relations,
-  ...sheets.map(({ holds, type, prefix, key, continuedRows, columns }) => [
-    [holds, type, prefix, key, continuedRows],
-    Object.fromEntries(columns.map(({ header, role, values, linksTo }) => [header, [role, values, linksTo]])),
-  ]),
-];
+/** An export says itself how it is read. */
+const isExport = ({ sheets }: Mapping) => sheets.some((sheet) => columnFor(sheet, 'revision'));
+
+/** What a mapping does, apart from where its table stands and from values that speak for themselves. */
+function effectOf({ sheets, relations }: Mapping): unknown {
+  const said = (values = {}) =>
+    Object.entries<string>(values).filter(([value, meaning]) => !fold(value).includes(meaning));
+  const columnsOf = ({ columns }: SheetMapping) =>
+    new Map(columns.map(({ header, role, values, linksTo }) => [header, [role, said(values), linksTo]]));
+  return [
+    relations,
+    sheets.map((sheet) => [sheet.type, sheet.prefix, sheet.key, sheet.continuedRows, columnsOf(sheet)]),
+  ];
+}
 
 /**
  * Suggests a mapping, and offers the kept one beside it. That is never used unasked: two files with the same
@@ -37,7 +43,7 @@ export async function suggestWithKept(
   options: ImportOptions,
 ): Promise<Suggestion> {
   const suggestion = suggestMapping(graph, workbook, options);
-  if (options.mapping) return suggestion;
+  if (options.mapping || isExport(suggestion.mapping)) return suggestion;
   const [kept] = await db.orm
     .select()
     .from(keptMappings)
@@ -47,7 +53,9 @@ export async function suggestWithKept(
   if (!kept) return suggestion;
   const mapping = mappingSchema.parse(kept.mapping);
   if (options.keptMapping) return suggestMapping(graph, workbook, { ...options, mapping });
-  if (isDeepStrictEqual(effectOf(mapping), effectOf(suggestion.mapping))) return suggestion;
+  const { type } = suggestion.mapping.sheets[0] ?? {};
+  const isForOtherType = type !== undefined && type !== mapping.sheets[0]?.type;
+  if (isForOtherType || isDeepStrictEqual(effectOf(mapping), effectOf(suggestion.mapping))) return suggestion;
   const offer = {
     text: `A mapping for these headers was confirmed on ${kept.keptAt.toISOString().slice(0, 10)}, for ${quote(kept.fileName)}. Is this file to be read the same way?`,
     answers: [{ label: 'Yes, use that mapping', option: 'kept-mapping' }],
@@ -63,6 +71,7 @@ export async function keepMapping(
   { fileName }: ImportOptions,
   { mapping, questions }: Suggestion,
 ): Promise<void> {
+  if (isExport(mapping)) return;
   const insert = db.orm.insert(keptMappings).values({ projectId, headers: headersOf(mapping), fileName, mapping });
   const target = [keptMappings.projectId, keptMappings.headers];
   const isOpen = questions.some(({ answers }) => answers[0]?.option !== 'kept-mapping');

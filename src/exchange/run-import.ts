@@ -20,6 +20,7 @@ import { headersFound } from './import/mapping.ts';
 import type { Suggestion } from './import/suggest/suggest.ts';
 import { keepMapping, suggestWithKept } from './kept-mappings.ts';
 import { reasonFor } from './merge/bases.ts';
+import { withOneForAll } from './merge/conflicts.ts';
 import { ItemPlanner } from './merge/plan-items.ts';
 import { LinkPlanner } from './merge/plan-links.ts';
 import { reportEdits } from './own-headers.ts';
@@ -78,7 +79,12 @@ export async function previewImport(db: Database, graph: Graph, request: ImportR
   );
   items.finish();
   if (items.problems.length + items.conflicts.length > 0)
-    return { ...suggestion, questions: [...questions, ...items.conflicts], warnings, problems: items.problems };
+    return {
+      ...suggestion,
+      questions: [...questions, ...withOneForAll(items.conflicts)],
+      warnings,
+      problems: items.problems,
+    };
 
   const links = new LinkPlanner(
     plan,
@@ -104,13 +110,9 @@ export function requireReady({ ready, problems, questions, mapping }: Preview): 
   const lines = [...problems, ...(blocking.length ? blocking : questions).map(questionText)];
   const more = lines.length > MOST_SHOWN ? [`… and ${lines.length - MOST_SHOWN} more.`] : [];
   const isConflict = blocking.some(({ texts }) => texts);
-  const context = isConflict
-    ? "--settle 'all=file' or 'all=tracegate' settles them all."
-    : headersFound(mapping.sheets);
-  throw new Refusal(
-    isConflict ? 'conflict' : 'invalid_file',
-    ['Nothing was imported.', ...lines.slice(0, MOST_SHOWN), ...more, context].join('\n'),
-  );
+  const all = ['Nothing was imported.', ...lines.slice(0, MOST_SHOWN), ...more];
+  if (isConflict) throw new Refusal('conflict', all.join('\n'));
+  throw new Refusal('invalid_file', [...all, headersFound(mapping.sheets)].join('\n'));
 }
 
 /** Equal for two plans exactly when they would do the same to the same revisions. */

@@ -131,6 +131,15 @@ test.each([
   });
 });
 
+test('an empty row or a rule between steps changes nothing', async () => {
+  const spaced = (bytes) => String(bytes).replace('\n,,,', '\n\n---\n,,,');
+  const [clean, other] = [
+    await imported('steps-testrail.csv', TESTS),
+    await imported('steps-testrail.csv', TESTS, spaced),
+  ];
+  expect(other.items).toEqual(clean.items);
+});
+
 describe('an FMEA', () => {
   test('titles its risks by their failure mode', async () => {
     expect((await imported('fmea-failure-mode.csv', RISKS)).items).toMatchObject({

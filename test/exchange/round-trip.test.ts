@@ -7,7 +7,8 @@ import { applyPlan } from '../../src/graph/apply.ts';
 import { Plan } from '../../src/graph/plan.ts';
 import { projectByKey } from '../../src/projects/repository.ts';
 import { expectRoundTrips, storedGraph } from '../support/round-trip.ts';
-import { itemTable, startTracegate } from '../support/tracegate.ts';
+import { csv, itemTable, startTracegate } from '../support/tracegate.ts';
+import { workbook, XLSX } from './support.ts';
 
 let app;
 beforeAll(async () => {
@@ -124,6 +125,43 @@ test(
 
 test('text longer than a spreadsheet cell survives', async () => {
   await expectRoundTrips(app, await app.project(itemTable(['L', 'risk', 'Long', '😀 long text '.repeat(7000)])));
+});
+
+test('an export imports although its fields are named like its own columns', async () => {
+  const [root, key] = [await app.administrator(), await app.project()];
+  const labels = ['Type', 'Number', 'Revision', 'Description', 'Title'];
+  const keys = [...labels.map((label) => `own${label}`), 'archived', 'verifies', 'id', 'parent'];
+  const fields = keys.map((name, at) => `{ key: ${name}, label: ${labels[at] ?? name} }`);
+  const template = (await root.get(`/p/${key}/settings/template`)).text;
+  const added = `itemTypes:\n  - { slug: part, name: Part, prefix: PT, fields: [${fields.join(', ')}] }\n`;
+  await root.applyTemplate(key, template.replace('itemTypes:\n', added));
+  const values = Object.fromEntries(keys.map((name, at) => [`field.${name}`, at % 3 ? String(at) : 'risk']));
+  await root.submit(`/p/${key}/new-item?type=part`, { title: 'Valve', ...values });
+  const original = await storedGraph(app, key);
+  expect(Object.keys(original.items['PT-001'].fields)).toHaveLength(keys.length);
+  await expectRoundTrips(app, key, (empty) => root.applyTemplate(empty, template.replace('itemTypes:\n', added)));
+});
+
+test('an export imports with 700 extra columns', async () => {
+  const table = (number) => {
+    const names = Array.from({ length: 350 }, (_, at) => `${number} note ${at}`);
+    return csv([
+      ['number', 'type', 'title', ...names],
+      [number, 'risk', 'Wide', ...names],
+    ]);
+  };
+  await expectRoundTrips(app, await app.project(table('A'), table('B')));
+});
+
+test('an edit on a report sheet is reported by its row', async () => {
+  const exported = await app.command('export', { project: 'demo', format: 'xlsx' });
+  const load = async (file) => (await app.importing('demo', file, XLSX)).warnings;
+  expect(await load(exported)).toEqual([]);
+  const sheets = await readExcelFile(exported, { trim: false });
+  sheets.find(({ sheet }) => sheet === 'Risk table').data[4][3] = 'Another hazard';
+  expect(await load(await workbook(Object.fromEntries(sheets.map(({ sheet, data }) => [sheet, data]))))).toEqual([
+    expect.stringContaining('Sheet "Risk table": the edits in these rows were not imported: 5 ("RI-002")'),
+  ]);
 });
 
 test('formulas stay text in a spreadsheet', async () => {

@@ -15,7 +15,7 @@ export async function storedGraph({ db }, key) {
 }
 
 /** In each format, an export changes nothing when imported, and gives the same graph in an empty project. */
-export async function expectRoundTrips(app, project) {
+export async function expectRoundTrips(app, project, prepare) {
   const original = await storedGraph(app, project);
   const [items, links] = [Object.keys(original.items).length, original.links.length];
   for (const format of FORMATS) {
@@ -26,6 +26,7 @@ export async function expectRoundTrips(app, project) {
       links: { created: 0, unchanged: links },
     });
     const empty = await app.project();
+    await prepare?.(empty);
     await app.importing(empty, file, options);
     expect(await storedGraph(app, empty), format).toEqual(original);
   }

@@ -136,7 +136,9 @@ const FORMS = {
   '/p/:key/members/:id/remove': onMembers(/remove$/),
   '/p/:key/imports': uploading('/imports', 'a.csv', () => table({ type: 'risk', title: 'Uploaded' })),
   '/p/:key/imports/:upload': async () =>
-    filled(root, await uploaded('/imports', 'b.csv', () => table({ type: 'risk', title: 'Imported' })), /Apply/),
+    filled(root, await uploaded('/imports', 'b.csv', () => table({ type: 'risk', title: 'Imported' })), /Apply/, {
+      apply: 'yes',
+    }),
 };
 
 const POSTS = ROUTES.filter(({ method }) => method === 'post');

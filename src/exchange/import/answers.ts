@@ -28,6 +28,8 @@ export interface Question {
   answers: { label: string; option: string; value?: string }[];
   /** Whether nothing can be imported until it is answered. */
   blocks: boolean;
+  /** Whether the other questions depend on its answer, and so wait for it. */
+  comesFirst?: boolean;
   /** What a conflict is between. */
   texts?: { label: string; here: string; inFile: string }[];
 }

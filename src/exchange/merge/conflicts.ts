@@ -34,3 +34,14 @@ export function conflictOver(
   const text = `${place} has the number ${item.number}, but nothing shows that it began as that item. Which holds?`;
   return { text, texts, answers: [...answers, answer('new', 'Both: add the row under a new number')], blocks: true };
 }
+
+/** Conflicts as they are put to a person: where there are several, with a way to settle them all first. */
+export function withOneForAll(conflicts: Question[]): Question[] {
+  if (conflicts.length < 2) return conflicts;
+  const answers = [
+    { option: 'settle', value: 'all=tracegate', label: "Tracegate's text, wherever the two conflict" },
+    { option: 'settle', value: 'all=file', label: "The file's text, wherever the two conflict" },
+  ];
+  const text = `${conflicts.length} rows conflict with Tracegate. Settle each below, or all at once.`;
+  return [{ text, answers, blocks: true }, ...conflicts];
+}

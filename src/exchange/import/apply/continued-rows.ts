@@ -5,7 +5,7 @@ import type { Row } from './rows.ts';
 
 /** A row as it stands in the sheet. */
 export interface Line extends Row {
-  /** Whether it stands right below another row of items. */
+  /** Whether a row of items stands above it, with no heading between. */
   follows: boolean;
   /** Its cells, without those that only repeat a merged one above. */
   own: string[];

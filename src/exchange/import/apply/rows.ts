@@ -27,7 +27,7 @@ export function rowsOf(sheet: Sheet, mapping: SheetMapping, kinds: RowKinds, war
   const [[idAt = -1], statements] = [placesOf('number'), placesOf('title', 'description')];
   const rowName = sheet.name ? `Sheet ${quote(sheet.name)}, row` : 'Row';
   const lines: Line[] = [];
-  let [section, last]: [string?, number?] = [];
+  let [section, follows]: [string | undefined, boolean] = [undefined, false];
   for (const [row, given] of sheet.rows.entries()) {
     const [object, kind] = [sheet.objects?.[row - 1], kinds.get(row)];
     if (row < headerRow || kind === 'ignore' || !(object || given.some((cell) => cell?.trim()))) continue;
@@ -53,6 +53,7 @@ export function rowsOf(sheet: Sheet, mapping: SheetMapping, kinds: RowKinds, war
       );
     if (kind === 'heading') {
       section = oneLine([...statements.map((at) => cells[at]), ...cells].find(Boolean) ?? '');
+      follows = false;
       continue;
     }
     const own = sheet.merged?.size
@@ -65,9 +66,9 @@ export function rowsOf(sheet: Sheet, mapping: SheetMapping, kinds: RowKinds, war
       object,
       section,
       archived: kind === 'archived',
-      follows: last === row - 1 && kind !== 'item',
+      follows: follows && kind !== 'item',
     });
-    last = row;
+    follows = true;
   }
   if (continuedRows === 'never') return lines;
   const { rows, continuing } = gather(lines, mapping);

@@ -26,7 +26,7 @@ const holdsTypes = ({ project, type }: Table, { values }: Column, rank: number):
     return project.findItemType(value) || (named.length > 0 && !named.some((each) => each === type));
   });
 
-function isBorneOut(table: Table, column: Column, { role, rank }: Guess): boolean {
+function isBorneOut(table: Table, column: Column, { role, rank, toward }: Guess): boolean {
   const { values } = column;
   const isCount = (value: string) => /^\d+\.?$/.test(value);
   const isBesideTypes = () =>
@@ -36,7 +36,8 @@ function isBorneOut(table: Table, column: Column, { role, rank }: Guess): boolea
   if (role === 'archived') return values.every((value) => isIn(WORDS.yes, value) || isIn(WORDS.no, value));
   if (role === 'revision' || role === 'suspect')
     return isBesideTypes() && (role === 'suspect' || values.every(isCount));
-  if (rank < RANK.sure || role === 'link') return true;
+  if (toward) return most(values, (value) => !value.includes(' ') || isId(value.split(/[\s,;]/)[0] ?? ''));
+  if (rank < RANK.sure) return true;
   // A "Consequence" may be a harm in words, a "Test step" only a count, and a "Risk" only "High".
   if (fieldOf(table.project, role)?.scale) return !most(values, (value) => isProse(value) && !/\d/.test(value));
   if (role.startsWith('field:')) return !most(values, isCount);

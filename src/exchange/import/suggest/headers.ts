@@ -155,7 +155,7 @@ function byNoun({ project, type, noun: shared }: Setting, name: string): Guess[]
 
 /** What a header may mean, the surest first. It is read whole, then without fillers, then without its remarks. */
 export function guessesFor(setting: Setting, header: string): Guess[] {
-  const whole = header.slice(0, 300);
+  const whole = header.slice(0, 300).normalize('NFKC');
   const unremarked = whole.replace(/\((?!p[12]\)|[^)]*detect)[^)]*\)|\[[^\]]*\]|\b[01] ?(-|–|to) ?\d+$/gi, (remark) =>
     /residual|after|post/i.test(remark) ? ' residual' : '',
   );

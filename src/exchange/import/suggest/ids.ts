@@ -29,7 +29,12 @@ export function targetsIn(laid: Laid): Target[] {
   if (!type && rows.some((_row, at) => !types[at] && !items[at])) {
     const [option, subject] = table.scope ? ['map', `${sheet.name}=`] : ['type', ''];
     const answers = project.model.itemTypes.map(({ slug, name }) => ({ option, value: subject + slug, label: name }));
-    table.ask({ text: 'What type of item is each row? It cannot be changed later.', answers, blocks: true });
+    table.ask({
+      text: 'What type of item is each row? It cannot be changed later.',
+      answers,
+      blocks: true,
+      comesFirst: true,
+    });
   }
   const taken = items.find((item, at) => item && type && item.type !== type.slug && !types[at]);
   if (taken) {

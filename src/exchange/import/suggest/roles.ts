@@ -26,7 +26,7 @@ function isInDoubt(table: Table, holder: Column, [rival, { role, rank }]: Bid): 
   if (holder.guess.rank <= RANK.said || table.isExport || rival.values.length === 0) return false;
   const hasTitle = table.columns.some(({ guess }) => guess.role === 'title');
   if (role === 'description' && hasTitle && most(rival.values, obliges) && !most(holder.values, obliges)) return true;
-  const matters = STATEMENT.test(role) || role === 'number' || fieldOf(table.project, role)?.scale !== undefined;
+  const matters = role === 'description' || role === 'number' || fieldOf(table.project, role)?.scale !== undefined;
   return matters && rank === holder.guess.rank && rank < RANK.shared;
 }
 

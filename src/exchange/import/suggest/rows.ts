@@ -42,7 +42,9 @@ function signsIn(
   }
   function repeatsHeader(row: number): boolean {
     const echoes = columns.filter(({ at, written }) => written && sheet.rows[row]?.[at]?.trim() === written);
-    return echoes.length > 1 && echoes.length * 2 > cells(row, columns).length;
+    return (
+      echoes.length * 2 > Math.max(2, cells(row, columns).length) && statements.some((each) => echoes.includes(each))
+    );
   }
   function isStruck(row: number): boolean {
     const struck = statements.filter(({ at }) => sheet.struck?.get(at)?.has(row));
@@ -78,10 +80,10 @@ function signsIn(
   const lastFull = sheet.rows.findLastIndex(
     (_cells, row) => width(row) * 2 > columns.length || isId(cells(row, ids)[0] ?? ''),
   );
-  const gap =
-    columns.length > 4 && lastFull >= headerRow
-      ? sheet.rows.findIndex((_cells, row) => row > lastFull && !width(row))
-      : -1;
+  const isBelow = (row: number) => lastFull >= headerRow && row > lastFull + 1 && !width(row - 1);
+  const legend = sheet.rows.findIndex(
+    (_cells, row) => columns.length > 4 && isBelow(row) && cells(row, columns.slice(0, 1))[0],
+  );
   const deleted = (row: number) =>
     holds(states, WORDS.deleted)(row) || holds(statements, WORDS.deleted)(row) || isStruck(row);
   if (sheet.objects) return [['archived', 'are marked deleted', deleted]];
@@ -90,7 +92,12 @@ function signsIn(
     [
       'ignore',
       'stand apart below the table',
-      (row) => gap > 0 && row > gap && width(row) && !cells(row, columns).some(obliges),
+      (row) => legend > 0 && row >= legend && width(row) && !cells(row, columns).some(obliges),
+    ],
+    [
+      'ignore',
+      'hold no word',
+      (row) => width(row) && !cells(row, columns).some((cell) => /[\p{L}\p{N}\p{So}]/u.test(cell)),
     ],
     ['ignore', 'hold totals', isTotal],
     ['ignore', 'have the type of a remark', holds(types, WORDS.remarkTypes)],

@@ -18,7 +18,7 @@ export function findStatement(table: Table, loose: Bid[]): Column | undefined {
   const { project, sheet, graph, options } = table;
   const filled = table.columns.filter(({ values }) => values.length > 0);
   const holding = (role: string) => filled.find(({ guess }) => guess.role === role);
-  const textFields = project.model.itemTypes.flatMap(({ fields }) =>
+  const textFields = (table.type ? [table.type] : project.model.itemTypes).flatMap(({ fields }) =>
     fields.filter((field) => !project.choicesOf(field)),
   );
   const lenders = textFields.flatMap(({ key }) => holding(`field:${key}`) ?? []);

@@ -172,6 +172,7 @@ export function suggestMapping(graph: Graph, workbook: Workbook, options: Import
       }) satisfies Laid['mapping'],
   );
   for (const each of [rules, ranks]) each.refuseUnused(headersFound(read));
+  const first = [...questions.values()].filter(({ comesFirst }) => comesFirst);
   const examples = laid.flatMap(({ table, mapping }) =>
     mapping.columns.map((column, at) => [column, table.columns[at]?.values[0]] as const),
   );
@@ -179,7 +180,7 @@ export function suggestMapping(graph: Graph, workbook: Workbook, options: Import
     mapping: { sheets: [...read, ...skipped], relations: Object.fromEntries(relations) },
     rowKinds: laid.map(({ kinds }) => kinds),
     examples: new Map(examples),
-    questions: [...questions.values()],
+    questions: first.length ? first : [...questions.values()],
     warnings,
   };
 }

@@ -37,7 +37,7 @@ function askRanks(table: Table, scale: string, levels: string[]): void {
     return {
       option: 'ranks',
       value: `${scale}=${least}..${worst}`,
-      label: `${worst} is worst: ${listed(meanings, 11)}`,
+      label: `${worst} is worst and ${least} least: ${listed(meanings, 11)}`,
     };
   }
   const question = `Which end of the ${scale} in ${listed(columns.map(({ header }) => quote(header)))} is worst?`;
