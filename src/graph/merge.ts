@@ -7,7 +7,10 @@ import type { Content } from './item.ts';
 /** Values by part: `title`, `description`, `archived` ("yes" or empty), `field:KEY` or `extra:NAME`. */
 export type Parts = Map<string, string>;
 
-const split = (part: string) => part.split(/:(.*)/s) as [kind: string, name?: string];
+function split(part: string): [kind: string, name?: string] {
+  const at = part.indexOf(':');
+  return at < 0 ? [part] : [part.slice(0, at), part.slice(at + 1)];
+}
 
 export function partOf(content: Content, part: string): string {
   const [kind, name = ''] = split(part);
@@ -30,10 +33,9 @@ export function labelOfPart(type: ItemType, part: string): string {
 }
 
 export function editOf(parts: Parts): Edit {
-  const ofKind = (wanted: string) =>
-    Object.fromEntries(
-      [...parts].flatMap(([part, value]) => (split(part)[0] === wanted ? [[split(part)[1], value]] : [])),
-    );
+  const all = [...parts];
+  const ofKind = (kind: string) =>
+    Object.fromEntries(all.filter(([part]) => part.startsWith(kind)).map(([part, value]) => [split(part)[1], value]));
   return {
     title: parts.get('title'),
     description: parts.get('description'),

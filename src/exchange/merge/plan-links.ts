@@ -63,6 +63,7 @@ export class LinkPlanner {
   }
 
   #itemsIn(place: string, cell: string, naming: Naming): Item[] {
+    if (!cell) return [];
     const exists = (number: string) => this.#targets.named(number, naming).length > 0;
     return piecesOf(cell, exists).flatMap((piece) => {
       const items = this.#targets.named(piece, naming);

@@ -29,7 +29,8 @@ function signsIn(
     WORDS.headingHeaders,
     ['normative'],
   ].map(headed);
-  const cells = (row: number, among: Column[] = []) => among.flatMap(({ at }) => sheet.rows[row]?.[at]?.trim() || []);
+  const cells = (row: number, among: Column[] = []) =>
+    among.map(({ at }) => sheet.rows[row]?.[at]?.trim() ?? '').filter(Boolean);
   const holds = (among: Column[] | undefined, words: string[]) => (row: number) =>
     cells(row, among).some((cell) => isIn(words, cell));
   const hasSentences = statements.some(({ values }) => most(values, isSentence));
@@ -85,7 +86,9 @@ function signsIn(
     (_cells, row) => columns.length > 4 && isBelow(row) && cells(row, columns.slice(0, 1))[0],
   );
   const deleted = (row: number) =>
-    holds(states, WORDS.deleted)(row) || holds(statements, WORDS.deleted)(row) || isStruck(row);
+    holds(states, WORDS.deleted)(row) ||
+    cells(row, statements).some((cell) => cell.length < 15 && isIn(WORDS.deleted, cell)) ||
+    isStruck(row);
   if (sheet.objects) return [['archived', 'are marked deleted', deleted]];
   return [
     ['ignore', 'repeat the header', repeatsHeader],

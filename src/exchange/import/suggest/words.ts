@@ -1,7 +1,7 @@
 // The vocabulary in templates/import-words.yaml, and what a cell's text looks like.
+import { LRUCache } from 'lru-cache';
 import { parse } from 'yaml';
 import { packageText } from '../../../common/package.ts';
-import { squash } from '../../../common/text.ts';
 
 type Lists<Name extends string = string> = Record<Name, string[]>;
 
@@ -23,20 +23,23 @@ export const wordsIn = (text: string): string[] =>
     .toLowerCase()
     .match(/[\p{L}\p{N}]+/gu) ?? [];
 
-/** The form in which names are compared: without case, spacing, punctuation or plurals. */
-export const nameOf = (text: string): string =>
-  squash(
+const names = new LRUCache<string, string>({
+  max: 5000,
+  memoMethod: (text) =>
     wordsIn(text)
-      .join(' ')
-      .replace(/(?<=\w{2})s\b/g, ''),
-  );
+      .map((word) => word.replace(/(?<=\w{2})s$/, ''))
+      .join(''),
+});
+
+/** The form in which names are compared: without case, spacing, punctuation or plurals. */
+export const nameOf = (text: string): string => names.memo(text);
 
 const places = new WeakMap<string[], Map<string, number>>();
 
 /** Where a text stands in a list of words, or -1. */
 export function placeIn(list: string[] = [], text: string): number {
   if (!places.has(list)) places.set(list, new Map(list.map((word, at) => [nameOf(word), at])));
-  return text.length > 300 ? -1 : (places.get(list)?.get(nameOf(text)) ?? -1);
+  return text.length > 60 ? -1 : (places.get(list)?.get(nameOf(text)) ?? -1);
 }
 
 export const isIn = (list: string[] | undefined, text: string): boolean => placeIn(list, text) >= 0;
