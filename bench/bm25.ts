@@ -1,5 +1,5 @@
 // The baseline for candidate ranking: textbook BM25 over the same words, stop list and stems as Tracegate's.
-import { isStopWord, stemOf, wordsOf } from '../src/graph/relevance/words.ts';
+import { isStopWord, stemOf, wordsOf } from '../src/search/words.ts';
 
 const [K1, B] = [1.2, 0.75];
 

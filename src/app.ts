@@ -6,7 +6,7 @@ import express, { type Express, type RequestHandler } from 'express';
 import { sha256 } from './common/text.ts';
 import { AUTH_PATH, MCP_PATH } from './identity/endpoints.ts';
 import { mcpEndpoint, sendRpcError } from './mcp/endpoint.ts';
-import type { Services } from './operations/services.ts';
+import type { Services } from './server/services.ts';
 import { oauthEndpoints } from './web/oauth/endpoints.ts';
 import { webApp } from './web/routes.ts';
 

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { parse } from './common/validation.ts';
 import { isLoopback } from './identity/endpoints.ts';
-import type { Settings } from './operations/settings.ts';
+import type { Settings } from './server/settings.ts';
 
 const whole = (least: number, most: number) => {
   const message = `must be a whole number from ${least} to ${most}`;

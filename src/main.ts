@@ -16,7 +16,7 @@ async function serve({ demo }: { demo: boolean }): Promise<void> {
   // Collecting sooner costs speed, and saves little beside what the embedded database holds anyway.
   setFlagsFromString(`--heap-growing-percent=${settings.databaseUrl ? 15 : 50}`);
   // Loaded here, so that the other commands start without the web app.
-  const { startServer } = await import('./server.ts');
+  const { startServer } = await import('./start.ts');
   const onDatabaseStopped = (reason: Error) => {
     fail(reason);
     // Calls in flight get a moment to report the same reason.

@@ -1,6 +1,7 @@
 // The answer's form on the server's model, after Anthropic's guide to structured outputs. A model may skip an optional
 // property, and may end a list after an entry that ends in long text. So every property is required, and each
 // descriptor ends on a short one. An empty string stands for "none", since only 16 properties could allow null.
+
 import type { Action, Project } from '../projects/project.ts';
 import type { Field } from '../projects/template-schema.ts';
 import { exampleDescriptors } from './examples.ts';

@@ -112,7 +112,7 @@ function filled(
     'findings: get_item and get_trace_gaps list them.',
   );
 
-  const { risk } = project.model;
+  const { risk } = project.structure;
   const types = [subject.type, ...writableTypes(project, action).map(({ slug }) => slug)];
   const scales = budget.section(
     'Risk scales',

@@ -1,13 +1,13 @@
 // What a brief says about the subject's state and about earlier proposals. None of it is a source for values.
 import { diffWordsWithSpace } from 'diff';
 import { listed, oneLine } from '../common/text.ts';
+import { gapsOf, suspectLinksTo } from '../coverage/gaps.ts';
+import { wordingFindings } from '../coverage/wording.ts';
 import type { Database } from '../db/database.ts';
 import { differences } from '../graph/content.ts';
-import { gapsOf, suspectLinksTo } from '../graph/gaps.ts';
 import type { Graph } from '../graph/graph.ts';
 import type { Item } from '../graph/item.ts';
 import { revisionAt } from '../graph/repository.ts';
-import { wordingFindings } from '../graph/wording.ts';
 import type { Action } from '../projects/project.ts';
 import { type Descriptor, isLink } from '../proposals/descriptor.ts';
 import type { Precedent } from '../proposals/precedents.ts';

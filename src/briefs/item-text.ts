@@ -40,7 +40,7 @@ const LEAST_PART_BYTES = 40;
 export function fullText(project: Project, item: Item, bytes: number, note = ''): Shown {
   const parts = partsOf(project.itemType(item.type), item).filter((part) => part.value);
   const verdicts = STAGES.flatMap((stage) => {
-    const estimate = estimateOf(project.model.risk, item, stage);
+    const estimate = estimateOf(project.structure.risk, item, stage);
     return estimate ? `${stage} risk ${verdictOf(estimate).toLowerCase().replace('not', 'NOT')}` : [];
   });
   const head = `#### ${item.number} (${item.type})${note && `\n${note}`}`;

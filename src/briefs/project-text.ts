@@ -1,7 +1,7 @@
-import { stemOf, wordsOf } from '../graph/relevance/words.ts';
 import type { Project } from '../projects/project.ts';
 import { NOT_ESTIMABLE } from '../projects/risk.ts';
-import type { RiskModel } from '../projects/template-schema.ts';
+import type { RiskScheme } from '../projects/template-schema.ts';
+import { stemOf, wordsOf } from '../search/words.ts';
 import { within } from './item-text.ts';
 
 export function contextText({ name, sample, context, cautions }: Project, bytes: number): string {
@@ -23,8 +23,8 @@ export function contextText({ name, sample, context, cautions }: Project, bytes:
   return `### Project\n\n${lines.join('\n')}\n\n`;
 }
 
-export function scalesText(risk: RiskModel): string[] {
-  const levels = (scale: RiskModel['severity']) =>
+export function scalesText(risk: RiskScheme): string[] {
+  const levels = (scale: RiskScheme['severity']) =>
     scale.map(({ value, meaning }) => (meaning ? `${value} (${meaning})` : value)).join('; ');
   const acceptable = risk.severity.map(
     ({ value }) => `${value} when ${risk.acceptable[value]?.join(' or ') || 'never'}`,

@@ -1,9 +1,10 @@
 // Ranks the existing items that the subject might reuse. `npm run eval` measures it.
+
 import type { Graph } from '../graph/graph.ts';
 import { type Item, linksOf, otherEnd } from '../graph/item.ts';
-import { byScore, type Match } from '../graph/relevance/index.ts';
-import { normalised, type Vector } from '../graph/relevance/vector.ts';
 import type { Action } from '../projects/project.ts';
+import { byScore, type Match, relevanceIn } from '../search/relevance-index.ts';
+import { normalised, type Vector } from '../search/vector.ts';
 
 const MOST_CANDIDATES = 120;
 const MOST_PEERS = 15;
@@ -30,7 +31,11 @@ function padded(graph: Graph, ranked: Match[], types: string[], most: number, ex
 
 export function similarItems(graph: Graph, subject: Item, types: string[], most: number, excluded: Set<Item>): Item[] {
   if (types.length === 0) return [];
-  const matches = graph.index.nearest(graph.index.storedVector(subject), types, most + Math.min(excluded.size, most));
+  const matches = relevanceIn(graph).nearest(
+    relevanceIn(graph).storedVector(subject),
+    types,
+    most + Math.min(excluded.size, most),
+  );
   return padded(graph, matches, types, most, excluded);
 }
 
@@ -40,7 +45,7 @@ function widened(graph: Graph, own: Vector, groups: Match[][]): Vector {
   for (const group of groups) {
     const total = group.reduce((sum, { score }) => sum + score, 0);
     for (const { item, score } of group) {
-      for (const [term, weight] of graph.index.storedVector(item))
+      for (const [term, weight] of relevanceIn(graph).storedVector(item))
         vector.set(term, (vector.get(term) ?? 0) + (0.3 * weight * score) / total);
     }
   }
@@ -53,7 +58,7 @@ function widened(graph: Graph, own: Vector, groups: Match[][]): Vector {
  */
 function byUse(graph: Graph, matches: Match[], subjectType: string): Match[] {
   // Most links cannot lead to such an item, and their other ends need not be looked up.
-  const mayServe = graph.project.model.linkTypes
+  const mayServe = graph.project.structure.linkTypes
     .filter((type) => type.general || [...type.from, ...type.to].includes(subjectType))
     .map(({ slug }) => slug);
   const uses = matches.map(
@@ -74,7 +79,7 @@ function byUse(graph: Graph, matches: Match[], subjectType: string): Match[] {
 export function rankCandidates(graph: Graph, action: Action, subject: Item, excluded: Set<Item>): Item[] {
   const types = action.context.candidates;
   if (types.length === 0) return [];
-  const { index } = graph;
+  const index = relevanceIn(graph);
   const own = index.storedVector(subject);
   const others = (matches: Match[]) => matches.filter(({ item }) => item !== subject);
   const peers = others(index.nearest(own, [subject.type], MOST_PEERS + 1, 4000));

@@ -12,11 +12,11 @@ export function editableTypes(
   project: Project,
   { proposes: { updates, updateFields }, sourceItemType }: Action,
 ): ItemType[] {
-  const dependents = project.model.linkTypes
+  const dependents = project.structure.linkTypes
     .filter((link) => link.to.includes(sourceItemType))
     .flatMap((link) => link.from);
   const slugs = updates === 'subject' ? [sourceItemType] : updates ? dependents : [];
-  return project.model.itemTypes
+  return project.structure.itemTypes
     .filter(({ slug }) => slugs.includes(slug))
     .map(forAModel)
     .map((type) => ({ ...type, fields: type.fields.filter(({ key }) => updateFields?.includes(key) ?? true) }));

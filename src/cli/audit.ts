@@ -1,5 +1,5 @@
 import { plural } from '../common/text.ts';
-import { verifyRecord } from '../operations/verify.ts';
+import { verifyRecord } from '../records/verify.ts';
 import { type DatabaseCommand, repeated } from './command.ts';
 
 export const auditVerify: DatabaseCommand<{ head?: string[] }> = {

@@ -1,5 +1,5 @@
 import { plural } from '../common/text.ts';
-import { restoreBackup, writeBackup } from '../operations/backup.ts';
+import { restoreBackup, writeBackup } from '../records/backup.ts';
 import type { DatabaseCommand } from './command.ts';
 
 export const backup: DatabaseCommand<{ file: string }> = {

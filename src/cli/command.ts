@@ -1,16 +1,6 @@
-import type { Readable, Writable } from 'node:stream';
 import type { Command } from 'commander';
-import type { Installation } from '../operations/services.ts';
-
-/** A command's channels, wherever it runs. Files are always read and written by the process that the user started. */
-export interface Terminal {
-  /** A result, for stdout. */
-  print(text: string): void;
-  /** Anything else, for stderr. */
-  note(text: string): void;
-  input: Readable;
-  output: Writable;
-}
+import type { Terminal } from '../server/control-channel.ts';
+import type { Installation } from '../server/services.ts';
 
 /** A command that needs the database. It runs in this process, or in the server that holds the embedded one. */
 export interface DatabaseCommand<Args = never> {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { Refusal } from '../common/errors.ts';
-import type { Settings } from '../operations/settings.ts';
+import type { Settings } from '../server/settings.ts';
 
 export function addDoctor(program: Command, readSettings: () => Settings): void {
   program
@@ -13,11 +13,11 @@ export function addDoctor(program: Command, readSettings: () => Settings): void 
       if (!url && !model)
         throw new Refusal('invalid_input', 'Give the address that clients are given, or --model, or both.');
       if (url) {
-        const { diagnose } = await import('../operations/doctor.ts');
+        const { diagnose } = await import('../server/doctor.ts');
         for await (const line of diagnose(url, token)) console.log(line);
       }
       if (model) {
-        const { tryModel } = await import('../operations/model-trial.ts');
+        const { tryModel } = await import('../runs/trial.ts');
         console.log(`ok    ${await tryModel(readSettings().model)}`);
       }
     });

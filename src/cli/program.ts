@@ -2,11 +2,11 @@ import { PassThrough, Readable, type Writable } from 'node:stream';
 import { Command } from 'commander';
 import { Refusal } from '../common/errors.ts';
 import { VERSION } from '../common/package.ts';
-import { publicUrlOf, type Settings } from '../operations/settings.ts';
-import { upgrade } from '../operations/upgrade.ts';
-import type { DatabaseCommand, Terminal } from './command.ts';
+import { claimStorage, runRemotely, type Terminal } from '../server/control-channel.ts';
+import { publicUrlOf, type Settings } from '../server/settings.ts';
+import { upgrade } from '../server/upgrade.ts';
+import type { DatabaseCommand } from './command.ts';
 import { COMMANDS } from './commands.ts';
-import { claimStorage, runRemotely } from './control.ts';
 import { addDoctor } from './doctor.ts';
 import { openInput, writeAtomically } from './files.ts';
 

@@ -1,10 +1,10 @@
 import { buffer } from 'node:stream/consumers';
 import { OPERATOR } from '../audit/append.ts';
-import { upgradeTemplates } from '../operations/upgrade.ts';
 import { createProject } from '../projects/configure.ts';
 import { defaultTemplate } from '../projects/default-template.ts';
 import { listProjects } from '../projects/repository.ts';
 import { readTemplate } from '../projects/template.ts';
+import { upgradeTemplates } from '../server/upgrade.ts';
 import type { DatabaseCommand } from './command.ts';
 
 export const projectCreate: DatabaseCommand<{ key: string; name?: string; template?: string }> = {

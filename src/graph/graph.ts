@@ -5,7 +5,6 @@ import type { Project } from '../projects/project.ts';
 import { idsStatingCover } from './cover.ts';
 import { findLink, type GraphView, type Item, type Link, linksOf } from './item.ts';
 import { byNumber, compareNumbers, positionOf, Serials } from './number-order.ts';
-import { RelevanceIndex } from './relevance/index.ts';
 
 /** The rows written after some counter value, read from one snapshot. */
 export interface Delta {
@@ -28,6 +27,13 @@ export interface Tally {
   remove(item: Item): void;
 }
 
+/** A whole-project result that hears of every new and changed item, archived ones too. */
+export interface Follower {
+  put(item: Item): void;
+  /** Whether making it anew would now be better than keeping it. */
+  readonly mostlyStale: boolean;
+}
+
 const EVERY_TYPE = '';
 /** When more items change at once, sorted lists and tallies are made anew instead of being mended. */
 const MOST_MENDED = 200;
@@ -43,7 +49,7 @@ export class Graph implements GraphView {
   readonly #sorted = new Map<string, Item[]>();
   readonly #derived = new Map<unknown, unknown>();
   readonly #tallies = new Map<unknown, Tally>();
-  #index: RelevanceIndex | undefined;
+  readonly #followers = new Map<unknown, Follower>();
 
   constructor(public project: Project) {}
 
@@ -89,7 +95,7 @@ export class Graph implements GraphView {
     this.#nodes.set(item.id, node);
     this.#byNumber.set(fold(item.number), node);
     this.serials.note(item.number);
-    this.#index?.put(item);
+    for (const follower of this.#followers.values()) follower.put(item);
     for (const list of [this.#sorted.get(EVERY_TYPE), this.#sorted.get(item.type)]) {
       if (!list) continue;
       const position = positionOf(list, (other) => byNumber(other, item));
@@ -175,9 +181,10 @@ export class Graph implements GraphView {
     return list;
   }
 
-  get index(): RelevanceIndex {
-    if (!this.#index || this.#index.mostlyStale) this.#index = new RelevanceIndex([...this.items()]);
-    return this.#index;
+  /** A follower that is made at its first use, and kept up to date from then on. */
+  follower<T extends Follower>(kind: new (items: Item[]) => T): T {
+    if (this.#followers.get(kind)?.mostlyStale !== false) this.#followers.set(kind, new kind([...this.items()]));
+    return this.#followers.get(kind) as T;
   }
 
   /** A tally that is made at its first use, and kept up to date from then on. */

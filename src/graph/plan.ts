@@ -153,7 +153,7 @@ export class Plan implements GraphView {
     if (!given?.evenArchived) [from, to].forEach(refuseArchived);
     if (fromId === toId) throw new Refusal('invalid_link', 'An item cannot be linked to itself.');
     if (!linkFits(type, from.type, to.type)) {
-      const typed = this.project.model.linkTypes.filter((each) => !each.general);
+      const typed = this.project.structure.linkTypes.filter((each) => !each.general);
       const fitting = (a: Item, b: Item) =>
         typed.filter((each) => linkFits(each, a.type, b.type)).map(({ slug }) => slug);
       const reversed = fitting(to, from);

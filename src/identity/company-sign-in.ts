@@ -18,7 +18,7 @@ export interface OidcSettings {
 export const COMPANY_CALLBACK_PATH = '/company/callback';
 
 /** Why someone was sent to the provider. */
-export type Errand =
+export type Purpose =
   { to: 'sign-in'; next: string } | { to: 'join'; invitation: string } | { to: 'link'; userId: string };
 
 export interface CompanyIdentity {
@@ -28,7 +28,7 @@ export interface CompanyIdentity {
 }
 
 interface Ticket {
-  errand: Errand;
+  purpose: Purpose;
   verifier: string;
   state: string;
   nonce: string;
@@ -69,9 +69,9 @@ export class CompanySignIn {
   }
 
   /** Where to send the browser, and the sealed ticket that it must bring back. */
-  async begin(errand: Errand): Promise<{ url: string; ticket: string }> {
+  async begin(purpose: Purpose): Promise<{ url: string; ticket: string }> {
     const ticket: Ticket = {
-      errand,
+      purpose,
       verifier: oidc.randomPKCECodeVerifier(),
       state: oidc.randomState(),
       nonce: oidc.randomNonce(),
@@ -87,7 +87,7 @@ export class CompanySignIn {
     return { url: url.href, ticket: await seal(this.#secret, ticket, 15 * 60) };
   }
 
-  async finish(query: string, sealedTicket: string): Promise<{ errand: Errand; identity: CompanyIdentity }> {
+  async finish(query: string, sealedTicket: string): Promise<{ purpose: Purpose; identity: CompanyIdentity }> {
     const configuration = await this.#discover();
     try {
       const ticket = await unseal<Ticket>(this.#secret, sealedTicket);
@@ -96,7 +96,7 @@ export class CompanySignIn {
       const tokens = await oidc.authorizationCodeGrant(configuration, new URL(this.#callbackUrl + query), checks);
       const { sub, name } = tokens.claims() as oidc.IDToken;
       return {
-        errand: ticket.errand,
+        purpose: ticket.purpose,
         identity: { providerId: this.providerId, accountId: sub, name: name?.toString() },
       };
     } catch {

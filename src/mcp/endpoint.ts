@@ -8,10 +8,10 @@ import {
   PARSE_ERROR,
 } from '@modelcontextprotocol/server';
 import express, { type Response as ExpressResponse, type Request, type RequestHandler } from 'express';
-import { explain } from '../operations/failures.ts';
-import type { Services } from '../operations/services.ts';
+import { explain } from '../server/failures.ts';
+import type { Services } from '../server/services.ts';
 import { admit, authenticate } from './gate.ts';
-import { createServer, type Exchange } from './server.ts';
+import { createServer, type Requester } from './server.ts';
 
 const MAX_BODY_BYTES = 1024 * 1024;
 
@@ -63,7 +63,7 @@ async function withStandardCode(response: Response): Promise<Response> {
 /** The stateless MCP endpoint, for both protocol revisions. */
 export function mcpEndpoint(services: Services): RequestHandler {
   const handler = createMcpHandler(({ authInfo, era }) =>
-    createServer(services, authInfo?.extra?.exchange as Exchange, era),
+    createServer(services, authInfo?.extra?.requester as Requester, era),
   );
   // The SDK's own `toNodeHandler` copies the parsed body into a stream that nothing reads.
   const serve = getRequestListener(
@@ -88,8 +88,8 @@ export function mcpEndpoint(services: Services): RequestHandler {
       const unreadable = await readJson(req, res).catch((error: Error) => error);
       if (unreadable) return refuseBody(res, unreadable);
       if (!(await admit(services, bearer, req.body, res))) return;
-      const exchange: Exchange = { principal: bearer.principal, requestId };
-      const auth: AuthInfo = { token: '', clientId: bearer.grantId, scopes: [], extra: { exchange } };
+      const requester: Requester = { principal: bearer.principal, requestId };
+      const auth: AuthInfo = { token: '', clientId: bearer.grantId, scopes: [], extra: { requester } };
       await serve(Object.assign(req, { auth }), res);
     } catch (error) {
       const { status, message, retryAfterSeconds } = explain(services.log, error, requestId);

@@ -3,7 +3,7 @@ import type { Request, Response } from 'express';
 import type { Bearer } from '../identity/bearer.ts';
 import { MCP_PATH, originUsed, RESOURCE_METADATA_PATH } from '../identity/endpoints.ts';
 import { can, roleAllows, SCOPES, type Scope } from '../identity/principal.ts';
-import type { Services } from '../operations/services.ts';
+import type { Services } from '../server/services.ts';
 import { toolNamed } from './catalogue.ts';
 
 function challenge(

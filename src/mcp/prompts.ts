@@ -10,9 +10,9 @@ import { issueBrief, jobFor } from '../briefs/brief.ts';
 import { Refusal } from '../common/errors.ts';
 import { pageOf } from '../common/paging.ts';
 import { fold } from '../common/text.ts';
-import { searchItems } from '../graph/search.ts';
 import type { Workspace } from '../graph/workspace.ts';
 import { can } from '../identity/principal.ts';
+import { searchItems } from '../search/search.ts';
 
 const offered = ({ graph, principal }: Workspace) => (can(principal, 'generate') ? graph.project.activeActions() : []);
 

@@ -7,14 +7,14 @@ import {
   Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import type { Caller } from '../briefs/runner.ts';
 import { VERSION } from '../common/package.ts';
 import { clip, listed, quote } from '../common/text.ts';
 import { storable } from '../common/validation.ts';
 import { openWorkspace, type Workspace } from '../graph/workspace.ts';
 import { can, type Principal, requirePermission } from '../identity/principal.ts';
-import { explain } from '../operations/failures.ts';
-import type { Services } from '../operations/services.ts';
+import type { Caller } from '../runs/runner.ts';
+import { explain } from '../server/failures.ts';
+import type { Services } from '../server/services.ts';
 import { TOOLS, toolNamed } from './catalogue.ts';
 import { completeItem, getPrompt, listPrompts } from './prompts.ts';
 import { toolError } from './tool-error.ts';
@@ -28,7 +28,7 @@ const OPTIONS = {
 Tracegate holds one regulated product's trace graph (needs, design inputs and outputs, risks, controls, tests) and the AI actions that its team has configured. Each action runs on one type of item; get_item gives an item's type. You can read and propose, and proposals wait in the Changes panel. Write the reviewLink as a markdown link.`,
 };
 
-export interface Exchange {
+export interface Requester {
   principal: Principal;
   requestId: string;
 }
@@ -49,7 +49,7 @@ function callerOf({ mcpReq }: ServerContext, era: ProtocolEra): Caller {
 }
 
 /** The server for one request. The low-level class is used so that no schema is built per request. */
-export function createServer(services: Services, { principal, requestId }: Exchange, era: ProtocolEra): Server {
+export function createServer(services: Services, { principal, requestId }: Requester, era: ProtocolEra): Server {
   const server = new Server(INFO, OPTIONS);
   const available = () => TOOLS.filter((tool) => can(principal, tool.scope)).map((tool) => tool.listing);
 

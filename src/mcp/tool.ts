@@ -1,13 +1,13 @@
 import type { Tool as Listing } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import type { Caller } from '../briefs/runner.ts';
 import { Refusal } from '../common/errors.ts';
 import { MAX_RESULT_LENGTH } from '../common/paging.ts';
 import { listed, nearest, quote, squash } from '../common/text.ts';
 import { describeIssue, plainWording } from '../common/validation.ts';
 import type { Workspace } from '../graph/workspace.ts';
 import type { Scope } from '../identity/principal.ts';
-import type { Services } from '../operations/services.ts';
+import type { Caller } from '../runs/runner.ts';
+import type { Services } from '../server/services.ts';
 
 export interface Call {
   services: Services;

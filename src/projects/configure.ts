@@ -24,19 +24,34 @@ export interface NewProject {
 /** Stores a project with its actions and returns its id. */
 export function createProject(db: Database, actor: Actor, input: NewProject): Promise<string> {
   const { key, name } = parse(naming, { key: input.key, name: input.name || input.key });
-  const { actions, ...model } = input.template;
+  const { actions, ...structure } = input.template;
   const context = input.context ?? contextSchema.parse({});
   const base = nearestVersion(input.template);
   const id = randomUUID();
   return db.transaction(async () => {
-    if (!(await insertProject(db, { id, key, name, model, context, sample: input.sample ?? false }, base))) {
+    if (!(await insertProject(db, { id, key, name, structure, context, sample: input.sample ?? false }, base))) {
       throw new Refusal('already_exists', `A project with the key ${key} already exists. Choose another key.`);
     }
-    const created: AuditEvent = { event: 'project.created', subject: key, after: { name, model, context } };
+    const created: AuditEvent = {
+      event: 'project.created',
+      subject: key,
+      after: auditedConfiguration({ name, structure, context }),
+    };
     await audit(db, id, actor, [created, ...(await saveActions(db, id, actor, [], actions))]);
     return id;
   });
 }
+
+/** What the audit record holds of a project's configuration. Its hashes fix these keys for good. */
+export const auditedConfiguration = ({
+  name,
+  structure,
+  context,
+}: Pick<Project, 'name' | 'structure' | 'context'>) => ({
+  name,
+  model: structure,
+  context,
+});
 
 export interface Reconfiguration {
   name?: string;
@@ -52,10 +67,10 @@ export async function reconfigure(
   actor: Actor,
   change: Reconfiguration,
 ): Promise<void> {
-  const { actions: formerActions, ...formerModel } = project.template;
-  const { actions, ...model } = change.template ?? project.template;
-  const before = { name: project.name, model: formerModel, context: project.context };
-  const after = { name: change.name ?? project.name, model, context: change.context ?? project.context };
+  const formerActions = project.template.actions;
+  const { actions, ...structure } = change.template ?? project.template;
+  const configuration = { name: change.name ?? project.name, structure, context: change.context ?? project.context };
+  const [before, after] = [auditedConfiguration(project), auditedConfiguration(configuration)];
 
   // Batches refer to actions, so one that a template leaves out gets a last version that retires it.
   const dropped = formerActions.filter((former) => !actions.some((action) => action.slug === former.slug));
@@ -65,7 +80,7 @@ export async function reconfigure(
     events.unshift({ event: 'project.changed', subject: project.key, before, after });
   }
   if (events.length === 0) return;
-  await advanceCounter(db, project.id, after);
+  await advanceCounter(db, project.id, configuration);
   await audit(
     db,
     project.id,

@@ -6,8 +6,8 @@ import type {
   Field,
   ItemType,
   LinkType,
-  Model,
   ProjectContext,
+  Structure,
   Template,
 } from './template-schema.ts';
 
@@ -20,7 +20,7 @@ export interface ProjectRecord {
   key: string;
   name: string;
   sample: boolean;
-  model: Model;
+  structure: Structure;
   context: ProjectContext;
   configStamp: number;
 }
@@ -31,7 +31,7 @@ export class Project {
   readonly key: string;
   readonly name: string;
   readonly sample: boolean;
-  readonly model: Model;
+  readonly structure: Structure;
   readonly context: ProjectContext;
   readonly configStamp: number;
   readonly #itemTypes: Map<string, ItemType>;
@@ -45,21 +45,21 @@ export class Project {
     this.key = record.key;
     this.name = record.name;
     this.sample = record.sample;
-    this.model = record.model;
+    this.structure = record.structure;
     this.context = record.context;
     this.configStamp = record.configStamp;
-    this.#itemTypes = new Map(this.model.itemTypes.map((type) => [type.slug, type]));
-    this.#linkTypes = new Map(this.model.linkTypes.map((type) => [type.slug, type]));
+    this.#itemTypes = new Map(this.structure.itemTypes.map((type) => [type.slug, type]));
+    this.#linkTypes = new Map(this.structure.linkTypes.map((type) => [type.slug, type]));
   }
 
   get template(): Template {
-    return { ...this.model, actions: this.actions.map(({ version: _version, ...definition }) => definition) };
+    return { ...this.structure, actions: this.actions.map(({ version: _version, ...definition }) => definition) };
   }
 
   findItemType(name: string): ItemType | undefined {
     return (
       this.#itemTypes.get(name) ??
-      this.model.itemTypes.find((type) => [type.slug, type.name, type.prefix].map(squash).includes(squash(name)))
+      this.structure.itemTypes.find((type) => [type.slug, type.name, type.prefix].map(squash).includes(squash(name)))
     );
   }
 
@@ -71,7 +71,7 @@ export class Project {
   }
 
   findLinkType(name: string): LinkType | undefined {
-    return this.#linkTypes.get(name) ?? this.model.linkTypes.find((type) => squash(type.slug) === squash(name));
+    return this.#linkTypes.get(name) ?? this.structure.linkTypes.find((type) => squash(type.slug) === squash(name));
   }
 
   linkType(name: string): LinkType {
@@ -90,7 +90,7 @@ export class Project {
 
   /** The levels of a field's scale, lowest first. */
   levelsOf(field: Field): string[] | undefined {
-    return field.scale && this.model.risk?.[field.scale].map((level) => level.value);
+    return field.scale && this.structure.risk?.[field.scale].map((level) => level.value);
   }
 
   /** The labels that a field may hold, or nothing for free text. */
@@ -134,7 +134,7 @@ export class Project {
   get cautions(): string[] {
     const cautions = [];
     if (!this.context.intendedUse) cautions.push('This project has not stated its intended use.');
-    if (this.model.risk && !this.context.matrixConfirmed) {
+    if (this.structure.risk && !this.context.matrixConfirmed) {
       cautions.push('This project has not confirmed its risk matrix, so acceptability is provisional.');
     }
     return cautions;

@@ -32,7 +32,8 @@ export async function loadProject(db: Database, id: string): Promise<Project> {
     .from(actionVersions)
     .where(eq(actionVersions.projectId, id))
     .orderBy(actionVersions.slug, desc(actionVersions.version));
-  const typeRank = (action: Action) => record.model.itemTypes.findIndex((type) => type.slug === action.sourceItemType);
+  const typeRank = (action: Action) =>
+    record.structure.itemTypes.findIndex((type) => type.slug === action.sourceItemType);
   const actions = latest.map(toAction).filter((action) => !('retired' in action));
   return new Project(
     record,
@@ -89,7 +90,7 @@ export async function insertProject(
   return inserted.length > 0;
 }
 
-type Configuration = Partial<Pick<ProjectRecord, 'name' | 'model' | 'context'>>;
+type Configuration = Partial<Pick<ProjectRecord, 'name' | 'structure' | 'context'>>;
 
 export async function advanceCounter(db: Database, id: string, configuration?: Configuration): Promise<void> {
   const next = sql`${projects.counter} + 1`;

@@ -1,4 +1,4 @@
-import type { RiskModel } from './template-schema.ts';
+import type { RiskScheme } from './template-schema.ts';
 
 export const STAGES = ['initial', 'residual'] as const;
 export type Stage = (typeof STAGES)[number];
@@ -16,28 +16,28 @@ export interface Estimate {
 
 type Risk = { type: string; fields: Record<string, string> };
 
-export const isAcceptable = (risk: RiskModel, severity: string, probability: string): boolean =>
+export const isAcceptable = (risk: RiskScheme, severity: string, probability: string): boolean =>
   Object.hasOwn(risk.acceptable, severity) && (risk.acceptable[severity]?.includes(probability) ?? false);
 
 /** A team may tick any cells, so the worst probability is not always the highest. */
-function worstProbability(risk: RiskModel, severity: string): string {
+function worstProbability(risk: RiskScheme, severity: string): string {
   const levels = risk.probability.map(({ value }) => value);
   return levels.findLast((level) => !isAcceptable(risk, severity, level)) ?? (levels.at(-1) as string);
 }
 
-function judged(risk: RiskModel, severity: string, stated: string | undefined): Estimate {
+function judged(risk: RiskScheme, severity: string, stated: string | undefined): Estimate {
   const onScale = risk.probability.find(({ value }) => value === stated)?.value;
   const probability = onScale ?? worstProbability(risk, severity);
   const acceptable = isAcceptable(risk, severity, probability);
   return { severity, probability, acceptable, assumed: onScale ? undefined : 'probability' };
 }
 
-const statedIn = (risk: RiskModel, { fields }: Risk, stage: Stage) => ({
+const statedIn = (risk: RiskScheme, { fields }: Risk, stage: Stage) => ({
   severity: fields[risk[stage].severity],
   probability: fields[risk[stage].probability],
 });
 
-function residualEstimate(risk: RiskModel, item: Risk): Estimate | undefined {
+function residualEstimate(risk: RiskScheme, item: Risk): Estimate | undefined {
   const { severity, probability } = statedIn(risk, item, 'residual');
   if (severity && probability) return judged(risk, severity, probability);
   const likelySeverity = severity ?? (probability && statedIn(risk, item, 'initial').severity);
@@ -48,7 +48,7 @@ function residualEstimate(risk: RiskModel, item: Risk): Estimate | undefined {
 }
 
 /** A risk's estimate, judged by the project's matrix. Ranks are looked up, never multiplied. */
-export function estimateOf(risk: RiskModel | undefined, item: Risk, stage: Stage): Estimate | undefined {
+export function estimateOf(risk: RiskScheme | undefined, item: Risk, stage: Stage): Estimate | undefined {
   if (item.type !== risk?.type) return undefined;
   if (stage === 'residual') return residualEstimate(risk, item);
   const { severity, probability } = statedIn(risk, item, 'initial');
@@ -56,7 +56,7 @@ export function estimateOf(risk: RiskModel | undefined, item: Risk, stage: Stage
 }
 
 /** Where a risk stands on a stage's grid. Without a residual estimate, nothing shows that it has moved. */
-export function standingOf(risk: RiskModel | undefined, item: Risk, stage: Stage): Estimate | undefined {
+export function standingOf(risk: RiskScheme | undefined, item: Risk, stage: Stage): Estimate | undefined {
   const estimate = estimateOf(risk, item, stage);
   if (estimate || !risk || stage === 'initial') return estimate;
   const initial = estimateOf(risk, item, 'initial');

@@ -4,7 +4,7 @@ import type { Database } from '../db/database.ts';
 import { DEFAULT_VERSIONS, defaultTemplate } from './default-template.ts';
 import type { Project } from './project.ts';
 import { changesBetween, overlap, type PartChange } from './template-merge.ts';
-import type { ActionDefinition, Model, Template } from './template-schema.ts';
+import type { ActionDefinition, Structure, Template } from './template-schema.ts';
 
 /** One change to a project's template, and the template before it. */
 interface Step {
@@ -18,7 +18,7 @@ interface Step {
 const MOST_STEPS = 300;
 
 function undone(template: Template, { event, subject, before }: AuditEntry): Template {
-  if (event === 'project.changed') return { ...(before as { model: Model }).model, actions: template.actions };
+  if (event === 'project.changed') return { ...(before as { model: Structure }).model, actions: template.actions };
   const others = template.actions.filter(({ slug }) => slug !== subject);
   return { ...template, actions: before ? [...others, before as ActionDefinition] : others };
 }

@@ -1,7 +1,7 @@
 // Compares and merges templates part by part. A part is an entry of a list (a rule, an action, a field), or one key
 // of such an entry or of the risk section. Anything deeper, such as a condition or the matrix, goes as a whole.
 import { canonicalJson } from '../audit/append.ts';
-import type { RiskModel, Template } from './template-schema.ts';
+import type { RiskScheme, Template } from './template-schema.ts';
 
 export interface PartChange {
   /** As in `['actions', 'analyze-risks', 'instructions']`. */
@@ -34,7 +34,7 @@ function childrenOf(path: string[], value: unknown): Map<string, unknown> | unde
 export const isMatrix = (path: string[]): boolean => path.join() === 'risk,acceptable';
 
 export const acceptableCells = (matrix: unknown): string[] =>
-  Object.entries(matrix as RiskModel['acceptable']).flatMap(([severity, row]) =>
+  Object.entries(matrix as RiskScheme['acceptable']).flatMap(([severity, row]) =>
     row.map((probability) => `${severity} and ${probability}`),
   );
 

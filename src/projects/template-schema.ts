@@ -122,7 +122,7 @@ export const actionSchema = z.strictObject({
   }),
 });
 
-const modelSchema = z.strictObject({
+const structureSchema = z.strictObject({
   itemTypes: z.array(itemType).min(1).max(30),
   linkTypes: z.array(linkType).max(40),
   risk: risk.optional(),
@@ -131,7 +131,7 @@ const modelSchema = z.strictObject({
   traceMatrix: slugs.default([]),
 });
 
-export const templateSchema = modelSchema.extend({ actions: z.array(actionSchema).max(100).default([]) });
+export const templateSchema = structureSchema.extend({ actions: z.array(actionSchema).max(100).default([]) });
 
 export const contextSchema = z.strictObject({
   intendedUse: textUpTo(4000).default(''),
@@ -148,10 +148,10 @@ export const contextSchema = z.strictObject({
 export type Field = z.output<typeof field>;
 export type ItemType = z.output<typeof itemType>;
 export type LinkType = z.output<typeof linkType>;
-export type RiskModel = z.output<typeof risk>;
+export type RiskScheme = z.output<typeof risk>;
 export type Rule = z.output<typeof rule>;
 export type Step = z.output<typeof step>;
 export type ActionDefinition = z.output<typeof actionSchema>;
-export type Model = z.output<typeof modelSchema>;
+export type Structure = z.output<typeof structureSchema>;
 export type Template = z.output<typeof templateSchema>;
 export type ProjectContext = z.output<typeof contextSchema>;

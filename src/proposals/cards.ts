@@ -2,7 +2,7 @@
 // take over its content. Accepting only one half of such a split would lose text.
 import { type Content, type Item, textsOf } from '../graph/item.ts';
 import type { Plan } from '../graph/plan.ts';
-import { isStopWord, stemOf, wordsOf } from '../graph/relevance/words.ts';
+import { isStopWord, stemOf, wordsOf } from '../search/words.ts';
 import { isLink, referencesOf } from './descriptor.ts';
 import type { Screening } from './screening.ts';
 
@@ -73,11 +73,11 @@ export function splitsIn(plan: Plan, subject?: Item): Map<string, string> {
 }
 
 /** For each valid descriptor, in order, the index of the one that heads its card. */
-export function cardHeads({ staging, valid, splits }: Screening): number[] {
+export function cardHeads({ planner, valid, splits }: Screening): number[] {
   const indexOf = new Map(valid.flatMap(({ item, index }) => (item ? [[item.id, index]] : [])));
   const headOf = (itemId: string) => indexOf.get(splits.get(itemId) ?? itemId) as number;
   return valid.map(({ index, descriptor, item }) => {
-    const draft = isLink(descriptor) && referencesOf(descriptor).find((reference) => staging.isRef(reference));
-    return item ? headOf(item.id) : draft ? headOf(staging.resolve(draft).id) : index;
+    const draft = isLink(descriptor) && referencesOf(descriptor).find((reference) => planner.isRef(reference));
+    return item ? headOf(item.id) : draft ? headOf(planner.resolve(draft).id) : index;
   });
 }

@@ -15,7 +15,7 @@ import { flagsOf } from './checks/flags.ts';
 import { MAX_DESCRIPTORS } from './descriptor.ts';
 import { precedentsForBatch } from './precedents.ts';
 import { findRepeat, insertBatch, type LoadedBatch, loadBatch, saveProposals } from './repository.ts';
-import { type Commission, type Screening, screen } from './screening.ts';
+import { type Assignment, type Screening, screen } from './screening.ts';
 
 export interface Submission extends Answer {
   route: Batch['route'];
@@ -72,12 +72,12 @@ export async function propose(workspace: Workspace, submission: Submission): Pro
       if (replaced && replaced.id !== repeatId) await supersede(workspace, replaced, repeatId);
       return loadBatch(db, projectId, repeatId);
     }
-    const commission: Commission | undefined = brief && {
+    const assignment: Assignment | undefined = brief && {
       brief,
       action: await actionAt(db, graph.project, brief.actionSlug, brief.actionVersion),
       subject: graph.item(brief.itemId),
     };
-    const screening = screen(graph, descriptors, commission);
+    const screening = screen(graph, descriptors, assignment);
     const { valid, skipped } = screening;
     if (skipped.length > 0 && valid.length === 0) {
       const reasons = skipped
@@ -88,11 +88,11 @@ export async function propose(workspace: Workspace, submission: Submission): Pro
         `None of the ${skipped.length} descriptors is valid:${reasons.join('')}`,
       );
     }
-    const precedents = await precedentsForBatch(db, projectId, ...comparedWith(screening, commission));
+    const precedents = await precedentsForBatch(db, projectId, ...comparedWith(screening, assignment));
     const flags = flagsOf(
       screening,
       precedents.filter(({ batchId }) => batchId !== replaced?.id),
-      commission,
+      assignment,
     );
 
     const about = { projectId, actionSlug: brief?.actionSlug ?? null, sourceItemId: brief?.itemId ?? null };
@@ -136,7 +136,7 @@ export async function propose(workspace: Workspace, submission: Submission): Pro
     return {
       ...batch,
       askedBy: principal.name,
-      actionName: commission?.action.name ?? null,
+      actionName: assignment?.action.name ?? null,
       counter: graph.counter,
       proposals,
     };
@@ -150,13 +150,13 @@ const keysInOrder = (_key: string, value: unknown) =>
     : value;
 
 /** The items and the types whose earlier proposals this batch might repeat. */
-function comparedWith({ valid }: Screening, commission?: Commission): [itemIds: string[], types: string[]] {
-  const uses = new Map<string, number>(commission && [[commission.subject.id, Number.POSITIVE_INFINITY]]);
+function comparedWith({ valid }: Screening, assignment?: Assignment): [itemIds: string[], types: string[]] {
+  const uses = new Map<string, number>(assignment && [[assignment.subject.id, Number.POSITIVE_INFINITY]]);
   const types = new Set<string>();
   for (const { descriptor, basis } of valid) {
     if (descriptor.op === 'create_item') types.add(descriptor.type);
     const ids = Object.keys(basis);
-    if (commission && ids.includes(commission.subject.id)) continue;
+    if (assignment && ids.includes(assignment.subject.id)) continue;
     for (const id of ids) uses.set(id, (uses.get(id) ?? 0) + 1);
   }
   const mostUsed = [...uses].sort((a, b) => b[1] - a[1]).slice(0, MOST_ITEMS_COMPARED);

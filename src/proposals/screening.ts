@@ -2,7 +2,7 @@
 import { attempt, Refusal } from '../common/errors.ts';
 import { clip, fold, listed, quote } from '../common/text.ts';
 import { storable } from '../common/validation.ts';
-import { suspectLinksTo } from '../graph/gaps.ts';
+import { suspectLinksTo } from '../coverage/gaps.ts';
 import type { Graph } from '../graph/graph.ts';
 import { type Item, linkKey } from '../graph/item.ts';
 import type { Action } from '../projects/project.ts';
@@ -16,10 +16,10 @@ import {
   readDescriptor,
   referencesOf,
 } from './descriptor.ts';
-import { inStagingOrder, Staging } from './staging.ts';
+import { inPlanningOrder, Planner } from './planner.ts';
 
 /** What an answer was written from. */
-export interface Commission {
+export interface Assignment {
   brief: BriefRecord;
   action: Action;
   subject: Item;
@@ -40,7 +40,7 @@ export interface Screened {
 }
 
 export interface Screening {
-  staging: Staging;
+  planner: Planner;
   valid: Screened[];
   skipped: Note[];
   /** The skipped descriptors, as they were written. */
@@ -49,8 +49,8 @@ export interface Screening {
   splits: Map<string, string>;
 }
 
-export function screen(graph: Graph, raws: unknown[], commission?: Commission): Screening {
-  const staging = new Staging(graph);
+export function screen(graph: Graph, raws: unknown[], assignment?: Assignment): Screening {
+  const planner = new Planner(graph);
   const valid: Screened[] = [];
   const skipped: Note[] = [];
   const skippedRefs = new Map<string, number>();
@@ -67,17 +67,17 @@ export function screen(graph: Graph, raws: unknown[], commission?: Commission): 
       if (cause === undefined) continue;
       throw new Refusal('depends_on_skipped', `It refers to ${quote(reference)}, and descriptor ${cause} was skipped.`);
     }
-    checkWithinBatch(staging, given);
-    if (!isLink(given)) refuseStatements(staging, given);
-    if (commission) checkAgainstAction(staging, given, commission, valid);
-    if (commission && given.op === 'create_link') refuseChildOfSplit(staging, given, splits);
-    const { descriptor, item, changes } = staging.add(given);
+    checkWithinBatch(planner, given);
+    if (!isLink(given)) refuseStatements(planner, given);
+    if (assignment) checkAgainstAction(planner, given, assignment, valid);
+    if (assignment && given.op === 'create_link') refuseChildOfSplit(planner, given, splits);
+    const { descriptor, item, changes } = planner.add(given);
     if (!changes) throw new Refusal('no_change', NO_CHANGE[given.op]);
-    const touched = referencesOf(descriptor).filter((reference) => !staging.isRef(reference));
+    const touched = referencesOf(descriptor).filter((reference) => !planner.isRef(reference));
     const items = touched.map((number) => graph.require(number));
     // Whatever a brief leads to is written from the subject's text.
-    if (commission) items.push(commission.subject);
-    const basis = items.map(({ id, revision }) => [id, commission?.brief.shown[id] ?? revision]);
+    if (assignment) items.push(assignment.subject);
+    const basis = items.map(({ id, revision }) => [id, assignment?.brief.shown[id] ?? revision]);
     return { index, descriptor, item, basis: Object.fromEntries(basis) };
   }
 
@@ -88,21 +88,21 @@ export function screen(graph: Graph, raws: unknown[], commission?: Commission): 
     return [];
   });
   function admitAll(entries: typeof read, splits = new Map<string, string>()): void {
-    for (const { index, descriptor } of inStagingOrder(entries)) {
+    for (const { index, descriptor } of inPlanningOrder(entries)) {
       const admitted = attempt(() => admit(index, descriptor, splits));
       if (admitted instanceof Refusal) skip(index, admitted);
       else valid.push(admitted);
     }
   }
   admitAll(read.filter(({ descriptor }) => !isLink(descriptor)));
-  const splits = splitsIn(staging.plan, commission?.subject);
+  const splits = splitsIn(planner.plan, assignment?.subject);
   admitAll(
     read.filter(({ descriptor }) => isLink(descriptor)),
     splits,
   );
   const byIndex = (a: { index: number }, b: { index: number }) => a.index - b.index;
   const unread = skipped.map(({ index }) => raws[index]);
-  return { staging, valid: valid.sort(byIndex), skipped: skipped.sort(byIndex), unread, splits };
+  return { planner, valid: valid.sort(byIndex), skipped: skipped.sort(byIndex), unread, splits };
 }
 
 const NO_CHANGE: Record<Descriptor['op'], string> = {
@@ -112,32 +112,32 @@ const NO_CHANGE: Record<Descriptor['op'], string> = {
   remove_link: 'There is no such link. get_item lists the links that exist.',
 };
 
-function checkWithinBatch(staging: Staging, descriptor: Descriptor): void {
+function checkWithinBatch(planner: Planner, descriptor: Descriptor): void {
   const refuse = (message: string) => new Refusal('invalid_descriptor', message);
   if (descriptor.op === 'create_item' && descriptor.ref) {
-    if (staging.graph.find(descriptor.ref))
+    if (planner.graph.find(descriptor.ref))
       throw refuse(`The ref ${quote(descriptor.ref)} is an item's number. Use a name such as "new-1".`);
-    if (staging.isRef(descriptor.ref))
+    if (planner.isRef(descriptor.ref))
       throw refuse(`The ref ${quote(descriptor.ref)} is used twice. Give each new item its own.`);
   }
   if (descriptor.op === 'create_link') {
-    const [fromId, toId] = [staging.resolve(descriptor.from).id, staging.resolve(descriptor.to).id];
-    const key = linkKey({ fromId, type: staging.graph.project.linkType(descriptor.linkType).slug, toId });
-    if (staging.plan.linkChanges.get(key)?.kind === 'removed')
+    const [fromId, toId] = [planner.resolve(descriptor.from).id, planner.resolve(descriptor.to).id];
+    const key = linkKey({ fromId, type: planner.graph.project.linkType(descriptor.linkType).slug, toId });
+    if (planner.plan.linkChanges.get(key)?.kind === 'removed')
       throw refuse('Another descriptor removes this link. Send only one of the two.');
   }
-  if (descriptor.op === 'update_item' && staging.plan.itemChanges.has(staging.resolve(descriptor.item).id)) {
+  if (descriptor.op === 'update_item' && planner.plan.itemChanges.has(planner.resolve(descriptor.item).id)) {
     throw refuse(`Another descriptor already makes or edits ${quote(descriptor.item)}. Combine the two.`);
   }
 }
 
 function refuseChildOfSplit(
-  staging: Staging,
+  planner: Planner,
   { from, linkType, to }: LinkDescriptor,
   splits: Screening['splits'],
 ): void {
-  const [part, whole] = [staging.resolve(from), staging.resolve(to)];
-  if (splits.get(part.id) !== whole.id || part.type !== whole.type || !staging.graph.project.linkType(linkType).acyclic)
+  const [part, whole] = [planner.resolve(from), planner.resolve(to)];
+  if (splits.get(part.id) !== whole.id || part.type !== whole.type || !planner.graph.project.linkType(linkType).acyclic)
     return;
   throw new Refusal(
     'invalid_link',
@@ -146,9 +146,9 @@ function refuseChildOfSplit(
 }
 
 /** Only a person can say that an item's children cover it, since that closes its gaps with nothing written. */
-function refuseStatements(staging: Staging, descriptor: ItemDescriptor): void {
-  const { project } = staging.graph;
-  const target = descriptor.op === 'update_item' ? staging.resolve(descriptor.item) : undefined;
+function refuseStatements(planner: Planner, descriptor: ItemDescriptor): void {
+  const { project } = planner.graph;
+  const target = descriptor.op === 'update_item' ? planner.resolve(descriptor.item) : undefined;
   const type = project.itemType(descriptor.op === 'create_item' ? descriptor.type : (target as Item).type);
   for (const [name, value] of Object.entries(descriptor.fields ?? {})) {
     const field = project.findField(type, name);
@@ -162,13 +162,13 @@ function refuseStatements(staging: Staging, descriptor: ItemDescriptor): void {
 }
 
 function checkAgainstAction(
-  staging: Staging,
+  planner: Planner,
   descriptor: Descriptor,
-  commission: Commission,
+  assignment: Assignment,
   admitted: Screened[],
 ): void {
-  const { graph } = staging;
-  const { action, subject, brief } = commission;
+  const { graph } = planner;
+  const { action, subject, brief } = assignment;
   const { proposes } = action;
   const refuse = (message: string) => new Refusal('not_allowed_by_action', `${action.slug} ${message}.`);
 
@@ -188,7 +188,7 @@ function checkAgainstAction(
     return;
   }
 
-  const target = staging.resolve(descriptor.item);
+  const target = planner.resolve(descriptor.item);
   const dependents = () => suspectLinksTo(graph, subject).map((link) => graph.item(link.fromId));
   const editable = proposes.updates === 'subject' ? [subject] : proposes.updates ? dependents() : [];
   if (!editable.some((item) => item.id === target.id)) {

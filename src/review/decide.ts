@@ -9,6 +9,7 @@ import { findLink, isSuspect } from '../graph/item.ts';
 import type { Plan } from '../graph/plan.ts';
 import type { Workspace } from '../graph/workspace.ts';
 import { requirePermission } from '../identity/principal.ts';
+import { planAcceptance } from '../proposals/acceptance.ts';
 import {
   changedSince,
   dependentsOf,
@@ -19,13 +20,12 @@ import {
   type Status,
 } from '../proposals/batch.ts';
 import { type ItemDescriptor, isLink } from '../proposals/descriptor.ts';
+import { type Draft, draftOf } from '../proposals/drafts.ts';
+import { type Origins, originsOf } from '../proposals/origins.ts';
+import { Planner } from '../proposals/planner.ts';
 import { DISMISSED_WITH_ITEM } from '../proposals/precedents.ts';
 import { type LoadedBatch, loadBatch, saveProposals } from '../proposals/repository.ts';
-import { Staging } from '../proposals/staging.ts';
-import { type Draft, draftOf } from './drafts.ts';
-import { type Origins, originsOf } from './meant.ts';
 import { readReason } from './reason.ts';
-import { stage } from './stage.ts';
 
 /** Some proposals of one batch, by position. */
 export interface Selection {
@@ -130,7 +130,7 @@ function reworded(
     draft.type?.fields.some((field) => field.key === key),
   );
   const mine = { ...meant, title, description, fields: { ...Object.fromEntries(offered), ...fields } };
-  const { descriptor, item } = new Staging(graph).add(mine);
+  const { descriptor, item } = new Planner(graph).add(mine);
   return item && sameContent(item, draft.after) ? null : descriptor;
 }
 
@@ -146,15 +146,15 @@ function advanceBases(batch: Proposal[], accepted: Proposal[], plan: Plan): void
 }
 
 /** A link accepted before its batch's edit of the target was proposed with that edit in mind, so it is not suspect. */
-function keepOwnLinksCurrent(batch: Proposal[], staging: Staging): void {
-  const { graph, plan } = staging;
+function keepOwnLinksCurrent(batch: Proposal[], planner: Planner): void {
+  const { graph, plan } = planner;
   for (const { status, descriptor } of batch) {
     if (status !== 'accepted' || descriptor.op !== 'create_link') continue;
     const link = findLink(
       plan,
-      staging.resolve(descriptor.from).id,
+      planner.resolve(descriptor.from).id,
       descriptor.linkType,
-      staging.resolve(descriptor.to).id,
+      planner.resolve(descriptor.to).id,
     );
     if (link && isSuspect(plan, link) && !isSuspect(graph, link)) plan.confirm(link.fromId, link.type, link.toId);
   }
@@ -169,7 +169,7 @@ export function accept(workspace: Workspace, { editOf, confirmed = {}, ...select
     const origins = await originsOf(workspace.db, graph, all);
     for (const proposal of all) proposal.edited = reworded(graph, proposal, origins, editOf);
 
-    const { staging, plan, results } = stage(graph, proposals, all, origins);
+    const { planner, plan, results } = planAcceptance(graph, proposals, all, origins);
     const itemReasons = new Map<string, string>();
     for (const proposal of all) {
       const { item } = results.get(proposal.id) ?? {};
@@ -177,7 +177,7 @@ export function accept(workspace: Workspace, { editOf, confirmed = {}, ...select
       if (proposal.newType) proposal.newItemId = item.id;
       itemReasons.set(item.id, `${proposal.edited ? 'Edited by the reviewer. ' : ''}${proposal.descriptor.rationale}`);
     }
-    keepOwnLinksCurrent(proposals, staging);
+    keepOwnLinksCurrent(proposals, planner);
     advanceBases(proposals, all, plan);
     await applyPlan(workspace.db, plan, {
       actor: workspace.principal,

@@ -3,11 +3,9 @@ import { Refusal } from '../common/errors.ts';
 import { accessChange } from '../identity/access-change.ts';
 import { AUTH_PATH } from '../identity/endpoints.ts';
 import { type Person, personById } from '../identity/people.ts';
-import type { Visit } from './visit.ts';
+import type { Call } from './visit.ts';
 
-type Exchange = Pick<Visit, 'req' | 'res' | 'services'>;
-
-function forwardCookies({ res }: Exchange, headers: Headers): void {
+function forwardCookies({ res }: Call, headers: Headers): void {
   for (const cookie of headers.getSetCookie()) res.append('Set-Cookie', cookie);
 }
 
@@ -24,10 +22,10 @@ const PLAINLY: Record<string, string> = {
 };
 
 /** Calls an endpoint as this browser, passes its cookies on, and turns its failure into a refusal. */
-export async function callAuth<Result>(exchange: Exchange, path: string, body: object): Promise<Result> {
-  const { auth, publicUrl } = exchange.services;
+export async function callAuth<Result>(call: Call, path: string, body: object): Promise<Result> {
+  const { auth, publicUrl } = call.services;
   const headers = {
-    cookie: exchange.req.headers.cookie ?? '',
+    cookie: call.req.headers.cookie ?? '',
     origin: publicUrl,
     'content-type': 'application/json',
     accept: 'application/json',
@@ -35,7 +33,7 @@ export async function callAuth<Result>(exchange: Exchange, path: string, body: o
   const response = await auth.handler(
     new Request(publicUrl + AUTH_PATH + path, { method: 'POST', headers, body: JSON.stringify(body) }),
   );
-  forwardCookies(exchange, response.headers);
+  forwardCookies(call, response.headers);
   if (response.status >= 500) throw new Error(`better-auth answered ${path} with ${response.status}`);
   const result = await response.json();
   if (response.ok) return result;
@@ -45,18 +43,18 @@ export async function callAuth<Result>(exchange: Exchange, path: string, body: o
   );
 }
 
-export async function startSession(exchange: Exchange, person: Person): Promise<void> {
+export async function startSession(call: Call, person: Person): Promise<void> {
   if (person.deactivatedAt)
     throw new Refusal('forbidden', 'This account is deactivated. Ask an instance administrator.');
-  const { headers } = await exchange.services.auth.api.startSession({
+  const { headers } = await call.services.auth.api.startSession({
     body: { userId: person.id },
     returnHeaders: true,
   });
-  forwardCookies(exchange, headers);
+  forwardCookies(call, headers);
 }
 
 /** Whoever the session cookie belongs to. A bearer token means nothing here. */
-export async function signedInPerson({ req, services }: Exchange): Promise<Person | undefined> {
+export async function signedInPerson({ req, services }: Call): Promise<Person | undefined> {
   if (!req.headers.cookie) return undefined;
   const headers = new Headers({ cookie: req.headers.cookie });
   const session = await services.auth.api.getSession({ headers, query: { disableRefresh: true } });
@@ -65,16 +63,16 @@ export async function signedInPerson({ req, services }: Exchange): Promise<Perso
 }
 
 /** Whose sign-in in this browser waits for a code, and how many more codes it takes. */
-export async function waitingSignIn({ req, services }: Exchange) {
+export async function waitingSignIn({ req, services }: Call) {
   const waiting = await services.auth.api.waitingSignIn({ headers: new Headers({ cookie: req.headers.cookie ?? '' }) });
   const person = waiting && (await personById(services.db, waiting.userId));
   return person ? { person, attemptsLeft: waiting.attemptsLeft } : undefined;
 }
 
 /** For making something that outlives the session, which a reset may have ended since this request began. */
-export function whileSignedIn<T>(exchange: Exchange, work: () => Promise<T>): Promise<T> {
-  return accessChange(exchange.services.db, async () => {
-    if (await signedInPerson(exchange)) return work();
+export function whileSignedIn<T>(call: Call, work: () => Promise<T>): Promise<T> {
+  return accessChange(call.services.db, async () => {
+    if (await signedInPerson(call)) return work();
     throw new Refusal('forbidden', 'You were signed out meanwhile. Sign in and try again.');
   });
 }

@@ -1,24 +1,22 @@
 import { parseCookie } from 'cookie';
 import { seal, unseal } from '../identity/secrets.ts';
-import type { Visit } from './visit.ts';
+import type { Call, Visit } from './visit.ts';
 
-type Exchange = Pick<Visit, 'req' | 'res' | 'services'>;
-
-const attributes = ({ services }: Exchange) =>
+const attributes = ({ services }: Call) =>
   ({ httpOnly: true, sameSite: 'lax', secure: services.publicUrl.startsWith('https:') }) as const;
 
 const named = (name: string) => `tracegate.${name}`;
-const readCookie = ({ req }: Exchange, name: string) => parseCookie(req.headers.cookie ?? '')[named(name)];
+const readCookie = ({ req }: Call, name: string) => parseCookie(req.headers.cookie ?? '')[named(name)];
 
 /** Leaves a value for a later request of this browser. */
-export function leaveCookie(exchange: Exchange, name: string, value: string, seconds: number, httpOnly = true): void {
-  exchange.res.cookie(named(name), value, { ...attributes(exchange), httpOnly, maxAge: seconds * 1000 });
+export function leaveCookie(call: Call, name: string, value: string, seconds: number, httpOnly = true): void {
+  call.res.cookie(named(name), value, { ...attributes(call), httpOnly, maxAge: seconds * 1000 });
 }
 
 /** Reads such a value, once. */
-export function takeCookie(exchange: Exchange, name: string): string | undefined {
-  const value = readCookie(exchange, name);
-  if (value !== undefined) exchange.res.clearCookie(named(name), attributes(exchange));
+export function takeCookie(call: Call, name: string): string | undefined {
+  const value = readCookie(call, name);
+  if (value !== undefined) call.res.clearCookie(named(name), attributes(call));
   return value;
 }
 

@@ -1,7 +1,7 @@
 import express, { type ErrorRequestHandler, Router } from 'express';
 import { Refusal } from '../common/errors.ts';
 import { packagePath } from '../common/package.ts';
-import type { Services } from '../operations/services.ts';
+import type { Services } from '../server/services.ts';
 import { accountRoutes } from './account/account.tsx';
 import { secondFactorRoutes } from './account/second-factor.tsx';
 import { actionRoutes } from './actions/actions.tsx';

@@ -6,7 +6,7 @@ import { addTo } from '../common/lists.ts';
 import type { Window } from '../common/paging.ts';
 import type { Workspace } from '../graph/workspace.ts';
 import type { Person } from '../identity/people.ts';
-import type { Services } from '../operations/services.ts';
+import type { Services } from '../server/services.ts';
 import type { Secret } from './route.ts';
 
 /** A query string or a posted form, in which anything absent reads as empty. */
@@ -78,6 +78,8 @@ export interface Visit {
   homeless: Set<string>;
 }
 
+/** As much of a visit as reading and setting cookies needs. */
+export type Call = Pick<Visit, 'req' | 'res' | 'services'>;
 export type PersonVisit = Visit & { person: Person };
 export type ProjectVisit = PersonVisit & { workspace: Workspace };
 

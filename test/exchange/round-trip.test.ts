@@ -103,7 +103,7 @@ async function build({ items, links }) {
     });
     for (const [from, type, to, suspect] of links)
       attempt(() =>
-        plan.link(pick(ids, from), pick(project.model.linkTypes, type).slug, pick(ids, to), {
+        plan.link(pick(ids, from), pick(project.structure.linkTypes, type).slug, pick(ids, to), {
           suspect,
           evenArchived: true,
         }),

@@ -2,19 +2,19 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { OPERATOR } from '../../src/audit/append.ts';
 import { Refusal } from '../../src/common/errors.ts';
+import { coverageOf } from '../../src/coverage/coverage.ts';
 import { applyPlan } from '../../src/graph/apply.ts';
-import { coverageOf } from '../../src/graph/coverage.ts';
 import { Plan } from '../../src/graph/plan.ts';
-import { searchItems } from '../../src/graph/search.ts';
 import { privateGraph } from '../../src/graph/store.ts';
 import { projectByKey } from '../../src/projects/repository.ts';
+import { searchItems } from '../../src/search/search.ts';
 import { startTracegate } from '../support/tracegate.ts';
 
 const pick = (choices, at) => [...choices].at(at % [...choices].length);
 const WORDS = ['alarm', 'alarms', 'battery', 'TBD', 'flow', 'quartz', 'the'];
 
 const EDITS = [
-  (plan, { a, text }) => plan.create(pick(plan.graph.project.model.itemTypes, a).slug, { description: text }),
+  (plan, { a, text }) => plan.create(pick(plan.graph.project.structure.itemTypes, a).slug, { description: text }),
   (plan, { a, text }) => plan.update(pick(plan.graph.items(), a).id, { description: text }),
   (plan, { a, b }) => plan.update(pick(plan.graph.items(), a).id, { archived: b % 3 === 0 }),
   (plan, { a, b }) => {

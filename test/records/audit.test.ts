@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm';
 import Papa from 'papaparse';
 import { beforeAll, expect, test } from 'vitest';
 import { personByEmail } from '../../src/identity/people.ts';
-import { verifyRecord } from '../../src/operations/verify.ts';
+import { verifyRecord } from '../../src/records/verify.ts';
 import { newItem, newLink, rewrite } from '../support/mcp.ts';
 import { itemTable, startTracegate } from '../support/tracegate.ts';
 

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readSettings } from '../../src/config.ts';
-import { openStorage } from '../../src/operations/storage.ts';
+import { openStorage } from '../../src/server/storage.ts';
 
 /** Initialising an embedded database takes seconds, so it is done once and each test file starts from a copy. */
 export default async function setup({ provide }) {

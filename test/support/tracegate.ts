@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { afterAll } from 'vitest';
 import { COMMANDS } from '../../src/cli/commands.ts';
 import { readSettings } from '../../src/config.ts';
-import { startServer } from '../../src/server.ts';
+import { startServer } from '../../src/start.ts';
 import { emptyDatabase } from './databases.ts';
 import { connect } from './mcp.ts';
 import { PASSWORD, ROOT, visitor } from './web.ts';

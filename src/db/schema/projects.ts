@@ -6,7 +6,8 @@ export const projects = pgTable('projects', {
   key: text().notNull().unique(),
   name: text().notNull(),
   sample: boolean().notNull(),
-  model: jsonb().notNull(),
+  /** The template without its actions. */
+  structure: jsonb('model').notNull(),
   context: jsonb().notNull(),
   /** The version of the default template that it last took over, which tells its admins' changes from the default's. */
   baseVersion: integer().notNull(),

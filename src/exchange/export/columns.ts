@@ -51,7 +51,7 @@ function extraHeader(project: Project, name: string): string {
 
 /** So is a field whose key is the header of another column. */
 export function fieldHeader(project: Project, key: string): string {
-  const others = [...OWN_ROLES, 'revision', 'suspect links', ...project.model.linkTypes.map(({ slug }) => slug)];
+  const others = [...OWN_ROLES, 'revision', 'suspect links', ...project.structure.linkTypes.map(({ slug }) => slug)];
   return others.map(squash).includes(squash(key)) ? FIELD_MARK + key : key;
 }
 
@@ -59,7 +59,7 @@ export const stampColumn = (project: Project): ItemColumn => ({ header: stampHea
 
 export function itemColumns(project: Project, items: Item[]): ItemColumn[] {
   const types = new Set(items.map((item) => item.type));
-  const keys = project.model.itemTypes
+  const keys = project.structure.itemTypes
     .filter(({ slug }) => types.has(slug))
     .flatMap((type) => type.fields.map((field) => field.key));
   const extras = [...new Set(items.flatMap((item) => Object.keys(item.extra)))].sort();

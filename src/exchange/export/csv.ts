@@ -12,7 +12,7 @@ export const csvLines = (rows: unknown[][]): string => `${Papa.unparse(rows, { e
 export function* writeCsv({ project, items, links }: Snapshot): Generator<string> {
   const columns: ItemColumn[] = [
     ...itemColumns(project, items),
-    ...project.model.linkTypes.map(
+    ...project.structure.linkTypes.map(
       ({ slug }): ItemColumn => ({
         header: slug,
         value: (item) =>

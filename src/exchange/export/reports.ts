@@ -1,11 +1,11 @@
 // The two sheets that are for an auditor to read. The importer passes over them.
 
-import type { Gap } from '../../graph/gaps.ts';
+import type { Gap } from '../../coverage/gaps.ts';
+import { matrixColumns } from '../../coverage/matrix-columns.ts';
+import { rowHeadsOf } from '../../coverage/matrix-rows.ts';
+import { HEAD_COLUMNS, type TraceCell, traceRows } from '../../coverage/trace-matrix.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { type Item, labelOf } from '../../graph/item.ts';
-import { matrixColumns } from '../../graph/matrix-columns.ts';
-import { rowHeadsOf } from '../../graph/matrix-rows.ts';
-import { HEAD_COLUMNS, type TraceCell, traceRows } from '../../graph/trace-matrix.ts';
 import { reachable } from '../../graph/traversal.ts';
 import { estimateOf, STAGE_NAMES, STAGES, type Stage, standingOf, verdictOf } from '../../projects/risk.ts';
 
@@ -66,7 +66,7 @@ function traceMatrix(graph: Graph): Report[] {
 
 function riskTable(graph: Graph): Report[] {
   const { project } = graph;
-  const { risk } = project.model;
+  const { risk } = project.structure;
   if (!risk) return [];
   const { fields } = project.itemType(risk.type);
   const dependents = (item: Item) => reachable(graph, [item], { direction: 'down', depth: 1 });

@@ -103,7 +103,7 @@ export function* writeReqif({ project, items, links }: Snapshot): Generator<stri
       ...(kind === 'ENUMERATION' && { 'MULTI-VALUED': 'false' }),
     });
 
-  const types = project.model.itemTypes.map((type) => ({
+  const types = project.structure.itemTypes.map((type) => ({
     type,
     id: idFor(project, type.slug),
     attributes: attributesOf(

@@ -68,9 +68,9 @@ export const columnFor = (mapping: SheetMapping, role: string): ColumnMapping | 
 export const OWN_ROLES = ['number', 'type', 'title', 'description', 'archived'];
 
 /** `link` and `incoming:link` take their type from the two items. */
-export function rolesIn({ model }: Project): string[] {
-  const fields = model.itemTypes.flatMap((type) => type.fields.map(({ key }) => `field:${key}`));
-  const links = model.linkTypes.flatMap(({ slug }) => [`link:${slug}`, `incoming:${slug}`]);
+export function rolesIn({ structure }: Project): string[] {
+  const fields = structure.itemTypes.flatMap((type) => type.fields.map(({ key }) => `field:${key}`));
+  const links = structure.linkTypes.flatMap(({ slug }) => [`link:${slug}`, `incoming:${slug}`]);
   const rest = ['link', 'incoming:link', 'from', 'linkType', 'to', 'suspect', 'stamp', 'revision', 'extra', 'ignore'];
   return [...new Set([...OWN_ROLES, ...fields, ...links, ...rest])];
 }
@@ -78,7 +78,7 @@ export function rolesIn({ model }: Project): string[] {
 /** The role that a person means. A field or a link type needs no more than its name. */
 export function roleNamed(project: Project, given: string, subject: string): string {
   const roles = rolesIn(project);
-  const byLabel = project.model.itemTypes.map((type) => project.findField(type, given)?.key).find(Boolean);
+  const byLabel = project.structure.itemTypes.map((type) => project.findField(type, given)?.key).find(Boolean);
   const names = [given, `field:${byLabel ?? given}`, `link:${given}`].map(squash);
   const [role] = roles.includes(given)
     ? [given]

@@ -1,8 +1,8 @@
 // What a row started from, which tells the file's edits from those made here.
 import type { Content, Item } from '../../graph/item.ts';
 import { type Bases, type Parts, partOf, partsIn } from '../../graph/merge.ts';
-import { isStopWord, wordsOf } from '../../graph/relevance/words.ts';
 import type { Revision } from '../../graph/repository.ts';
+import { isStopWord, wordsOf } from '../../search/words.ts';
 import { identifierOf, validIdentifier } from '../identifiers.ts';
 import { cellFor, type Entry } from '../import/apply/entries.ts';
 import { columnFor, type SheetMapping } from '../import/mapping.ts';

@@ -54,7 +54,7 @@ function pairUp({ project }: Graph, all: Group, warn: (message: string) => void)
   const texts = project
     .itemType(type)
     .fields.flatMap((field) => (project.choicesOf(field) ? [] : `field:${field.key}`));
-  const telling = !key && type === project.model.risk?.type ? parts.filter((part) => texts.includes(part)) : [];
+  const telling = !key && type === project.structure.risk?.type ? parts.filter((part) => texts.includes(part)) : [];
   for (const changed of splitBy(unpaired(), telling).filter(({ items }) => items.length > 0)) {
     const isSameOnBothSides = (part: string) =>
       splitBy(changed, [part]).every(({ rows, items }) => rows.length === items.length);

@@ -21,10 +21,12 @@ interface Wanted {
 }
 
 /** A link's ends and its type, where one fits. It is turned round if it only fits the other way. */
-function fitted({ model }: Project, { ends, role }: Wanted): { from: Item; to: Item; type?: string } {
+function fitted({ structure }: Project, { ends, role }: Wanted): { from: Item; to: Item; type?: string } {
   const { slug, inward } = linkOf(role) ?? {};
   const fitting = (from: Item, to: Item) =>
-    model.linkTypes.filter((type) => (slug ? type.slug === slug : !type.general) && linkFits(type, from.type, to.type));
+    structure.linkTypes.filter(
+      (type) => (slug ? type.slug === slug : !type.general) && linkFits(type, from.type, to.type),
+    );
   const [a, b] = inward ? [ends[1], ends[0]] : ends;
   const [from, to] = fitting(a, b).length === 0 && fitting(b, a).length > 0 ? [b, a] : [a, b];
   const choices = fitting(from, to).map((type) => type.slug);
@@ -181,7 +183,7 @@ export class LinkPlanner {
   #link(wanted: Wanted): string | undefined {
     const { plan } = this;
     const { suspect, origin } = wanted;
-    const general = plan.project.model.linkTypes.find((type) => type.general)?.slug;
+    const general = plan.project.structure.linkTypes.find((type) => type.general)?.slug;
     const { from, to, type = general } = fitted(plan.project, wanted);
     if (!type) throw new Refusal('invalid_link', `no link type joins a ${from.type} and a ${to.type}.`);
     const [key, text] = [linkKey({ fromId: from.id, type, toId: to.id }), `${from.number} ${type} ${to.number}`];

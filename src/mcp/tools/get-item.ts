@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { offsetOf } from '../../common/paging.ts';
+import { wordingFindings } from '../../coverage/wording.ts';
 import { type Part, partsOf } from '../../graph/content.ts';
 import { isSuspect, labelOf, otherEnd } from '../../graph/item.ts';
-import { linksInOrder } from '../../graph/search.ts';
-import { wordingFindings } from '../../graph/wording.ts';
 import { estimateOf } from '../../projects/risk.ts';
+import { linksInOrder } from '../../search/search.ts';
 import { cursorArgument, fitting, itemArgument, jsonSize, RESULT_BYTES } from '../shapes.ts';
 import { defineTool } from '../tool.ts';
 
@@ -93,8 +93,8 @@ Many links, or a very long text (textContinues), continue at nextCursor.`,
 
     const findings = wordingFindings(project, item).map((finding) => finding.message);
     const [initial, residual] = [
-      estimateOf(project.model.risk, item, 'initial'),
-      estimateOf(project.model.risk, item, 'residual'),
+      estimateOf(project.structure.risk, item, 'initial'),
+      estimateOf(project.structure.risk, item, 'residual'),
     ];
     const { title = '', description = '' } = record('text');
     return {

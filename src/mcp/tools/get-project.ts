@@ -43,20 +43,20 @@ export const getProject = defineTool({
   },
   handler({ cursor }, { workspace: { graph } }) {
     const { project } = graph;
-    const { key, name, sample, cautions, model } = project;
+    const { key, name, sample, cautions, structure } = project;
     const { matrixConfirmed: confirmed, glossary, standards, ...statements } = project.context;
-    const everyType = model.itemTypes.map((type) => type.slug);
-    const itemTypes = model.itemTypes.map((type) => ({
+    const everyType = structure.itemTypes.map((type) => type.slug);
+    const itemTypes = structure.itemTypes.map((type) => ({
       slug: type.slug,
       name: type.name,
       prefix: type.prefix,
       count: graph.inOrder(type.slug).length,
       fields: type.fields.map((field) => ({ key: field.key, label: field.label, choices: project.choicesOf(field) })),
     }));
-    const linkTypes = model.linkTypes.map(({ slug, from, to, general }) =>
+    const linkTypes = structure.linkTypes.map(({ slug, from, to, general }) =>
       general ? { slug, from: everyType, to: everyType } : { slug, from, to },
     );
-    const { risk } = model;
+    const { risk } = structure;
     const riskScales = risk && {
       severity: risk.severity,
       probability: risk.probability,

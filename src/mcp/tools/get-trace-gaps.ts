@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { pageOf } from '../../common/paging.ts';
-import { coverageOf } from '../../graph/coverage.ts';
+import { coverageOf } from '../../coverage/coverage.ts';
 import { cursorArgument, limitArgument, pageOutput, presented, shortText, windowOf } from '../shapes.ts';
 import { defineTool } from '../tool.ts';
 

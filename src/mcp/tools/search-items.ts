@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { labelOf } from '../../graph/item.ts';
-import { searchItems as search } from '../../graph/search.ts';
+import { searchItems as search } from '../../search/search.ts';
 import { cursorArgument, limitArgument, pageOutput, presented, shortText, windowOf } from '../shapes.ts';
 import { defineTool } from '../tool.ts';
 

@@ -1,24 +1,24 @@
 import { canonicalJson } from '../../audit/append.ts';
 import { clip, quote } from '../../common/text.ts';
-import type { Graph } from '../../graph/graph.ts';
 import { labelOf } from '../../graph/item.ts';
-import { cosine, type Vector } from '../../graph/relevance/vector.ts';
+import { type RelevanceIndex, relevanceIn } from '../../search/relevance-index.ts';
+import { cosine, type Vector } from '../../search/vector.ts';
 import type { Flag } from '../batch.ts';
 import { type Descriptor, isLink, type NewItem, proposedContent, referencesOf } from '../descriptor.ts';
+import type { Planner } from '../planner.ts';
 import type { Precedent } from '../precedents.ts';
-import type { Staging } from '../staging.ts';
 
 /** The cosine from which two texts count as saying the same thing. */
 const NEAR = 0.75;
 
-type Text = Parameters<Graph['index']['vectorOf']>[0];
+type Text = Parameters<RelevanceIndex['vectorOf']>[0];
 
 const withoutRationale = ({ rationale: _rationale, ...change }: Descriptor) => canonicalJson(change);
 
 /** Makes the check for one batch. Each draft is also compared with the drafts checked before it. */
-export function repeatCheck(staging: Staging, precedents: Precedent[]) {
-  const { graph } = staging;
-  const { index } = graph;
+export function repeatCheck(planner: Planner, precedents: Precedent[]) {
+  const { graph } = planner;
+  const index = relevanceIn(graph);
   const vectors = new Map<object, Vector[]>();
   const earlier: { position: number; draft: NewItem }[] = [];
 
@@ -37,7 +37,7 @@ export function repeatCheck(staging: Staging, precedents: Precedent[]) {
     if (descriptor.op === 'create_item' && other.op === 'create_item') {
       return descriptor.type === other.type && near(draftViews(descriptor), draftViews(other));
     }
-    if (isLink(descriptor) && referencesOf(descriptor).some((end) => staging.isRef(end))) return false;
+    if (isLink(descriptor) && referencesOf(descriptor).some((end) => planner.isRef(end))) return false;
     return withoutRationale(descriptor) === withoutRationale(other);
   }
 
@@ -46,7 +46,7 @@ export function repeatCheck(staging: Staging, precedents: Precedent[]) {
     const twin = views
       .flatMap((view) => index.nearest(view, [draft.type], 3, 4000))
       // The parts of a split resemble the text that the same batch rewrites.
-      .filter(({ item }) => !staging.plan.itemChanges.has(item.id))
+      .filter(({ item }) => !planner.plan.itemChanges.has(item.id))
       .find(({ item }) => near(views, viewsOf(item, item)))?.item;
     return (
       twin && {

@@ -4,8 +4,8 @@ import { type Item, linksOf, otherEnd } from '../../graph/item.ts';
 import type { Project } from '../../projects/project.ts';
 import type { Flag } from '../batch.ts';
 import { type ItemDescriptor, proposedContent } from '../descriptor.ts';
-import type { Commission } from '../screening.ts';
-import type { Staging } from '../staging.ts';
+import type { Planner } from '../planner.ts';
+import type { Assignment } from '../screening.ts';
 import { reordered, unsupported, valuesIn, vouchedBy } from './values.ts';
 
 const MOST_LINKED_SOURCES = 200;
@@ -16,14 +16,14 @@ const labelledText = (project: Project, type: string, content: Parameters<typeof
     .join('\n');
 
 /** Makes the check for one batch, which reads each source at most once. */
-export function valueCheck({ graph, plan }: Staging, commission?: Commission) {
+export function valueCheck({ graph, plan }: Planner, assignment?: Assignment) {
   const textOf = (item: Item) => labelledText(graph.project, item.type, item);
   const inItem = new Map<Item, string[]>();
   let inBrief: Set<string> | undefined;
 
   function sources(item: Item): Set<string> {
-    if (commission) {
-      const { text, sourceStart, sourceEnd } = commission.brief;
+    if (assignment) {
+      const { text, sourceStart, sourceEnd } = assignment.brief;
       inBrief ??= vouchedBy(text.slice(sourceStart, sourceEnd));
       return inBrief;
     }
@@ -43,7 +43,7 @@ export function valueCheck({ graph, plan }: Staging, commission?: Commission) {
     );
     const marks = claimed.length ? unsupported(claimed, sources(item)) : [];
     if (marks.length) {
-      const where = commission ? 'the project text that the brief showed' : 'the linked items';
+      const where = assignment ? 'the project text that the brief showed' : 'the linked items';
       flags.push({
         code: 'unsourced-value',
         message: `Not found in ${where}: ${listed(marks.map(quote), 8)}. Name the source, or write TBD.`,

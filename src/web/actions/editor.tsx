@@ -1,8 +1,8 @@
 import { Refusal } from '../../common/errors.ts';
 import { quote } from '../../common/text.ts';
-import { saveAction } from '../../operations/configure-project.ts';
 import type { Action } from '../../projects/project.ts';
 import { actionSchema, type Step } from '../../projects/template-schema.ts';
+import { saveAction } from '../../review/configure.ts';
 import { mergedInto } from '../form/typed.ts';
 import { projectPath } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
@@ -53,7 +53,7 @@ function valuesOf(action?: Action) {
 }
 
 function editorPage({ workspace, req }: ProjectVisit, given?: Action, existing?: boolean) {
-  const { itemTypes, linkTypes } = workspace.graph.project.model;
+  const { itemTypes, linkTypes } = workspace.graph.project.structure;
   const types = itemTypes.map(({ slug, name }) => [slug, name] as const);
   const links = linkTypes.map(({ slug }) => slug);
   const values = valuesOf(given);

@@ -2,7 +2,7 @@ import { can } from '../../identity/principal.ts';
 import { reviewPath } from '../../proposals/batch.ts';
 import { findBrief } from '../../proposals/brief-records.ts';
 import { type LoadedBatch, loadBatch } from '../../proposals/repository.ts';
-import { acceptableTogether, type Card, cardsOf, isFlagged } from '../../review/cards.ts';
+import { acceptableTogether, type Card, cardsOf, isFlagged } from '../../views/cards.ts';
 import { projectPath } from '../paths.ts';
 import { get } from '../route.ts';
 import { LinkButton, PostButton } from '../ui/forms.tsx';

@@ -1,5 +1,5 @@
 import type { Proposal } from '../../proposals/batch.ts';
-import type { Card } from '../../review/cards.ts';
+import type { Card } from '../../views/cards.ts';
 import { typedNames } from '../form/typed.ts';
 import { ItemFields } from '../items/item-fields.tsx';
 import { Input } from '../ui/fields.tsx';

@@ -3,7 +3,7 @@ import { labelOf } from '../../graph/item.ts';
 import { can } from '../../identity/principal.ts';
 import { creatorOf, type Proposal } from '../../proposals/batch.ts';
 import { isLink, type LinkDescriptor, proposedContent } from '../../proposals/descriptor.ts';
-import type { Card } from '../../review/cards.ts';
+import type { Card } from '../../views/cards.ts';
 import { PostButton, Submit } from '../ui/forms.tsx';
 import { ItemContent, ItemLink, linkWords } from '../ui/item.tsx';
 import { Facts, Tag } from '../ui/parts.tsx';

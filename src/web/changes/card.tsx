@@ -1,9 +1,9 @@
 import { capitalised, listed } from '../../common/text.ts';
-import type { Gap } from '../../graph/gaps.ts';
+import type { Gap } from '../../coverage/gaps.ts';
 import { linkText } from '../../graph/item.ts';
 import { can } from '../../identity/principal.ts';
 import { isLink, type LinkDescriptor } from '../../proposals/descriptor.ts';
-import type { Card } from '../../review/cards.ts';
+import type { Card } from '../../views/cards.ts';
 import { Differences } from '../ui/diff.tsx';
 import { PostButton } from '../ui/forms.tsx';
 import { ItemNumber, linkWords } from '../ui/item.tsx';

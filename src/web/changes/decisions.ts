@@ -1,8 +1,8 @@
 // The forms of the review page, as decisions.
 import { listed, plural } from '../../common/text.ts';
 import { type Proposal, reviewPath } from '../../proposals/batch.ts';
+import type { Draft } from '../../proposals/drafts.ts';
 import { accept, type Decided, dismiss, reopen, type Selection } from '../../review/decide.ts';
-import type { Draft } from '../../review/drafts.ts';
 import { isChanged } from '../form/typed.ts';
 import { postedEdit } from '../items/item-fields.tsx';
 import { post, redirect } from '../route.ts';

@@ -1,7 +1,7 @@
 import { differences } from '../../graph/content.ts';
 import { labelOf } from '../../graph/item.ts';
 import type { Flag, Proposal } from '../../proposals/batch.ts';
-import type { Draft } from '../../review/drafts.ts';
+import type { Draft } from '../../proposals/drafts.ts';
 import { Differences, Marked } from '../ui/diff.tsx';
 import { ItemContent, RiskVerdicts } from '../ui/item.tsx';
 import { Callout, Tag } from '../ui/parts.tsx';

@@ -33,7 +33,7 @@ const ROLE_NAMES: Record<string, string> = {
 function roleName(project: Project, role: string): string {
   const { slug, inward } = linkOf(role) ?? {};
   if (slug) return `Links: ${inward ? project.linkType(slug).inverse : linkWords(slug)}`;
-  const field = project.model.itemTypes.flatMap(({ fields }) => fields).find(({ key }) => key === fieldKeyOf(role));
+  const field = project.structure.itemTypes.flatMap(({ fields }) => fields).find(({ key }) => key === fieldKeyOf(role));
   return field ? `Field: ${field.label}` : (ROLE_NAMES[role] ?? capitalised(role));
 }
 
@@ -129,7 +129,7 @@ export function Columns({ preview: { mapping, examples } }: { preview: Preview }
 
 export function Settings({ preview }: { preview?: Preview }) {
   const { query } = useVisit();
-  const { itemTypes } = useWorkspace().graph.project.model;
+  const { itemTypes } = useWorkspace().graph.project.structure;
   const sheets = preview?.mapping.sheets ?? [];
   const said = listedChoices(query);
   const setting = (name: string, label: string, hint: string) => ({

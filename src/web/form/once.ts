@@ -1,6 +1,6 @@
 import { Refusal } from '../../common/errors.ts';
 import { clip, isUuid, sha256 } from '../../common/text.ts';
-import { once } from '../../operations/sent-forms.ts';
+import { once } from '../../server/sent-forms.ts';
 import { leaveCookie, leaveSealed } from '../cookies.ts';
 import type { Redirect } from '../route.ts';
 import type { Visit } from '../visit.ts';

@@ -1,6 +1,6 @@
 import { pageOf } from '../../common/paging.ts';
 import { plural } from '../../common/text.ts';
-import { coverageOf } from '../../graph/coverage.ts';
+import { coverageOf } from '../../coverage/coverage.ts';
 import { membershipsOf } from '../../identity/members.ts';
 import { createProject } from '../../projects/configure.ts';
 import { defaultTemplate } from '../../projects/default-template.ts';
@@ -76,7 +76,7 @@ async function overviewPage({ workspace }: ProjectVisit) {
         it.
       </>
     ),
-    project.model.risk && !project.context.matrixConfirmed && (
+    project.structure.risk && !project.context.matrixConfirmed && (
       <>
         <a href={path('/settings#risk-matrix')}>Confirm the risk matrix.</a> Until then, acceptability is provisional.
       </>
@@ -98,7 +98,7 @@ async function overviewPage({ workspace }: ProjectVisit) {
   return (
     <Page title={project.name} section="Overview" lead={project.context.intendedUse}>
       <div class="tiles">
-        {project.model.itemTypes.map(({ slug, name }) => (
+        {project.structure.itemTypes.map(({ slug, name }) => (
           <a class="tile" href={withQuery(path('/items'), { type: slug })}>
             <strong>{count(graph.inOrder(slug).length)}</strong> {name}
           </a>

@@ -1,6 +1,6 @@
 import type { Item } from '../../graph/item.ts';
-import { likelyPartners, linksBetween } from '../../graph/link-choices.ts';
 import { addLink } from '../../review/edit.ts';
+import { likelyPartners, linksBetween } from '../../search/link-choices.ts';
 import { itemPath } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
 import { Input, Select } from '../ui/fields.tsx';
@@ -40,7 +40,7 @@ function pickerPage({ workspace, param, query }: ProjectVisit) {
           name="type"
           label="Type"
           value={search.type}
-          choices={[['', 'Any'], ...graph.project.model.itemTypes.map(({ slug, name }) => [slug, name] as const)]}
+          choices={[['', 'Any'], ...graph.project.structure.itemTypes.map(({ slug, name }) => [slug, name] as const)]}
         />
       </Filters>
       {others.length === 0 ? (

@@ -15,7 +15,7 @@ const Reason = () => (
 
 function newItemPage({ workspace, query }: ProjectVisit) {
   const { project } = workspace.graph;
-  const types = project.model.itemTypes;
+  const types = project.structure.itemTypes;
   const type = project.itemType(query.get('type') || (types[0]?.slug ?? ''));
   const pathFor = (slug: string) => withQuery(projectPath(workspace, '/new-item'), { type: slug });
   return (

@@ -1,7 +1,7 @@
-import { gapsInBrief } from '../../graph/gaps.ts';
+import { gapsInBrief } from '../../coverage/gaps.ts';
+import { wordingFindings } from '../../coverage/wording.ts';
 import type { Item } from '../../graph/item.ts';
 import { proposedParts } from '../../graph/repository.ts';
-import { wordingFindings } from '../../graph/wording.ts';
 import { can } from '../../identity/principal.ts';
 import { reviewPath } from '../../proposals/batch.ts';
 import { listBatches } from '../../proposals/repository.ts';

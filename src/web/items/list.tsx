@@ -1,10 +1,10 @@
 import { pageOf } from '../../common/paging.ts';
 import { plural } from '../../common/text.ts';
-import { gapsOf } from '../../graph/gaps.ts';
+import { gapsOf } from '../../coverage/gaps.ts';
+import { wordingFindings } from '../../coverage/wording.ts';
 import { labelOf } from '../../graph/item.ts';
-import { archivedItems, searchItems } from '../../graph/search.ts';
-import { wordingFindings } from '../../graph/wording.ts';
 import { can } from '../../identity/principal.ts';
+import { archivedItems, searchItems } from '../../search/search.ts';
 import { itemPath, projectPath, withQuery } from '../paths.ts';
 import { get } from '../route.ts';
 import { Input, Select } from '../ui/fields.tsx';
@@ -41,7 +41,7 @@ function itemsPage({ workspace, query }: ProjectVisit) {
           name="type"
           label="Type"
           value={search.type}
-          choices={[['', 'Any'], ...project.model.itemTypes.map(({ slug, name }) => [slug, name] as const)]}
+          choices={[['', 'Any'], ...project.structure.itemTypes.map(({ slug, name }) => [slug, name] as const)]}
         />
         <Select
           name="show"

@@ -21,8 +21,8 @@ import {
 import { withoutNeedlessAssertion } from '../../identity/oauth-leniency.ts';
 import { SCOPES } from '../../identity/principal.ts';
 import { inTurn } from '../../identity/rate-limits.ts';
-import { explain } from '../../operations/failures.ts';
-import type { Services } from '../../operations/services.ts';
+import { explain } from '../../server/failures.ts';
+import type { Services } from '../../server/services.ts';
 import { withQuery } from '../paths.ts';
 
 /** better-auth advertises these, but they are not exposed here, or would give tokens that /mcp refuses. */

@@ -1,8 +1,8 @@
 import { jobFor } from '../../briefs/brief.ts';
-import { inquire } from '../../briefs/leases.ts';
 import { isUuid } from '../../common/text.ts';
-import { explain } from '../../operations/failures.ts';
 import { reviewPath } from '../../proposals/batch.ts';
+import { inquire } from '../../runs/leases.ts';
+import { explain } from '../../server/failures.ts';
 import { itemPath, withQuery } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
 import { PostButton } from '../ui/forms.tsx';

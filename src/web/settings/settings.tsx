@@ -3,12 +3,12 @@ import { Refusal } from '../../common/errors.ts';
 import { listed, plural, sha256 } from '../../common/text.ts';
 import { saveUpload } from '../../exchange/uploads.ts';
 import { can } from '../../identity/principal.ts';
-import { confirmMatrix, saveContext } from '../../operations/configure-project.ts';
 import { defaultTemplate, descendsFrom } from '../../projects/default-template.ts';
 import type { Project } from '../../projects/project.ts';
 import { readTemplate, writeYaml } from '../../projects/template.ts';
 import { changesBetween } from '../../projects/template-merge.ts';
-import type { RiskModel } from '../../projects/template-schema.ts';
+import type { RiskScheme } from '../../projects/template-schema.ts';
+import { confirmMatrix, saveContext } from '../../review/configure.ts';
 import { mergedInto } from '../form/typed.ts';
 import { projectPath } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
@@ -89,13 +89,13 @@ async function postContext({ workspace, form }: ProjectVisit) {
 
 const cellName = (severity: string, probability: string) => `acceptable.${severity}.${probability}`;
 /** To confirm is to vouch for every cell, so the form says which matrix it showed. */
-const digestOf = (risk: RiskModel) => sha256(canonicalJson(risk)).slice(0, 16);
+const digestOf = (risk: RiskScheme) => sha256(canonicalJson(risk)).slice(0, 16);
 
 function MatrixSection({ path, editable }: Props) {
-  const { model, context } = useWorkspace().graph.project;
-  const { risk } = model;
+  const { structure, context } = useWorkspace().graph.project;
+  const { risk } = structure;
   if (!risk) return null;
-  const meanings = (scale: RiskModel['severity']) =>
+  const meanings = (scale: RiskScheme['severity']) =>
     scale.map(({ value, meaning }) => `${value}: ${meaning}`).join('\n');
   const state = (
     <Tag tone={context.matrixConfirmed ? 'good' : 'warn'}>

@@ -4,9 +4,8 @@ import { attempt, Refusal } from '../../common/errors.ts';
 import { pageOf } from '../../common/paging.ts';
 import { plural, sha256 } from '../../common/text.ts';
 import { loadUpload } from '../../exchange/uploads.ts';
+import { fitted, movedVerdicts } from '../../graph/template-fit.ts';
 import { can } from '../../identity/principal.ts';
-import { changeTemplate } from '../../operations/configure-project.ts';
-import { fitted, movedVerdicts } from '../../operations/template-fit.ts';
 import { defaultTemplate } from '../../projects/default-template.ts';
 import { STAGE_NAMES } from '../../projects/risk.ts';
 import { readTemplate, writeYaml } from '../../projects/template.ts';
@@ -20,6 +19,7 @@ import {
   type PartChange,
 } from '../../projects/template-merge.ts';
 import type { Template } from '../../projects/template-schema.ts';
+import { changeTemplate } from '../../review/configure.ts';
 import { projectPath } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
 import { WordDiff } from '../ui/diff.tsx';

@@ -3,7 +3,7 @@ import {
   bindIdentity,
   COMPANY_CALLBACK_PATH,
   type CompanySignIn,
-  type Errand,
+  type Purpose,
   personWithIdentity,
 } from '../../identity/company-sign-in.ts';
 import { joinAsNewPerson, openLink } from '../../identity/one-time-links.ts';
@@ -22,8 +22,8 @@ async function provider({ services, req }: Visit): Promise<CompanySignIn> {
   return services.companySignIn;
 }
 
-async function leave(visit: Visit, errand: Errand) {
-  const { url, ticket } = await (await provider(visit)).begin(errand);
+async function leave(visit: Visit, purpose: Purpose) {
+  const { url, ticket } = await (await provider(visit)).begin(purpose);
   leaveCookie(visit, TICKET_COOKIE, ticket, 15 * 60);
   return redirect(url);
 }
@@ -34,25 +34,25 @@ async function comeBack(visit: Visit) {
     query,
     person,
   } = visit;
-  const { errand, identity } = await (await provider(visit)).finish(
+  const { purpose, identity } = await (await provider(visit)).finish(
     `?${query.params}`,
     takeCookie(visit, TICKET_COOKIE) ?? '',
   );
-  if (errand.to === 'sign-in') {
+  if (purpose.to === 'sign-in') {
     await startSession(visit, await personWithIdentity(db, identity));
-    return redirect(errand.next);
+    return redirect(purpose.next);
   }
-  if (errand.to === 'join') {
-    const { email, project } = await openLink(db, 'invitation', errand.invitation);
+  if (purpose.to === 'join') {
+    const { email, project } = await openLink(db, 'invitation', purpose.invitation);
     await startSession(
       visit,
-      await joinAsNewPerson(db, errand.invitation, identity.name || email || '', (userId) =>
+      await joinAsNewPerson(db, purpose.invitation, identity.name || email || '', (userId) =>
         bindIdentity(db, userId, identity),
       ),
     );
     return redirect(`/p/${project?.key}`);
   }
-  if (person?.id !== errand.userId)
+  if (person?.id !== purpose.userId)
     throw new Refusal('forbidden', 'You were signed out meanwhile. Sign in and link the account again.');
   await whileSignedIn(visit, async () => {
     await bindIdentity(db, person.id, identity);

@@ -1,6 +1,6 @@
 import { pageOf } from '../../common/paging.ts';
 import { plural } from '../../common/text.ts';
-import { coverageOf } from '../../graph/coverage.ts';
+import { coverageOf } from '../../coverage/coverage.ts';
 import { projectPath, withQuery } from '../paths.ts';
 import { get } from '../route.ts';
 import { RunButton } from '../run/run-button.tsx';

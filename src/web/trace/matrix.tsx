@@ -1,8 +1,8 @@
 import { pageOf } from '../../common/paging.ts';
-import type { Gap } from '../../graph/gaps.ts';
-import { matrixColumns } from '../../graph/matrix-columns.ts';
-import { rowHeadsOf } from '../../graph/matrix-rows.ts';
-import { HEAD_COLUMNS, type TraceCell, type TraceRow, traceRows } from '../../graph/trace-matrix.ts';
+import type { Gap } from '../../coverage/gaps.ts';
+import { matrixColumns } from '../../coverage/matrix-columns.ts';
+import { rowHeadsOf } from '../../coverage/matrix-rows.ts';
+import { HEAD_COLUMNS, type TraceCell, type TraceRow, traceRows } from '../../coverage/trace-matrix.ts';
 import { get } from '../route.ts';
 import { ItemLink, ItemNumber } from '../ui/item.tsx';
 import { type Columns, count, PagedTable, Tag } from '../ui/parts.tsx';

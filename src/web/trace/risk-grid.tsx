@@ -1,9 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import { isAcceptable } from '../../projects/risk.ts';
-import type { RiskModel } from '../../projects/template-schema.ts';
+import type { RiskScheme } from '../../projects/template-schema.ts';
 
 interface Props {
-  risk: RiskModel;
+  risk: RiskScheme;
   caption: string;
   cell(severity: string, probability: string, acceptable: boolean): ComponentChildren;
 }

@@ -1,7 +1,7 @@
 import { pageOf } from '../../common/paging.ts';
 import { plural } from '../../common/text.ts';
+import { cellKey, NOT_ESTIMATED, riskMatrixOf } from '../../coverage/risk-matrix.ts';
 import type { Item } from '../../graph/item.ts';
-import { cellKey, NOT_ESTIMATED, riskMatrixOf } from '../../graph/risk-matrix.ts';
 import { estimateOf, STAGE_NAMES, STAGES, type Stage, standingOf } from '../../projects/risk.ts';
 import { projectPath, withQuery } from '../paths.ts';
 import { get } from '../route.ts';
@@ -14,7 +14,7 @@ import { TABS, TracePage } from './trace-page.tsx';
 function risksPage({ workspace, query }: ProjectVisit) {
   const { graph } = workspace;
   const {
-    model: { risk },
+    structure: { risk },
     context,
   } = graph.project;
   if (!risk)

@@ -39,7 +39,7 @@ export const Verdict = ({ estimate, prefix }: { estimate?: Estimate; prefix?: st
 );
 
 export function RiskVerdicts({ item }: { item: Pick<Item, 'type' | 'fields'> }) {
-  const { risk } = useWorkspace().graph.project.model;
+  const { risk } = useWorkspace().graph.project.structure;
   const verdicts = STAGES.flatMap((stage) => {
     const estimate = estimateOf(risk, item, stage);
     return estimate ? <Verdict estimate={estimate} prefix={STAGE_NAMES[stage]} /> : [];

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { explain } from '../../operations/failures.ts';
+import { explain } from '../../server/failures.ts';
 import { renderFragment, renderPage } from '../render.tsx';
 import type { Redirect } from '../route.ts';
 import type { Visit } from '../visit.ts';

@@ -48,7 +48,7 @@ function isBorneOut(table: Table, column: Column, { role, rank, toward }: Guess)
 
 /** An FMEA repeats its scales further right, for the estimate after its controls. */
 function byRepetition(table: Table, column: Column): Guess | undefined {
-  const { risk } = table.project.model;
+  const { risk } = table.project.structure;
   const original = ({ written }: Column) => written.replace(/(?<!\bp)[ ._]?[12']$/i, '');
   const roleOf = (each: Column) => guessesFor(table, original(each))[0]?.role;
   const scale = (['severity', 'probability'] as const).find(

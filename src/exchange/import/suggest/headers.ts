@@ -25,18 +25,18 @@ export interface Setting {
   noun?: string;
 }
 
-export const typesNamed = ({ model }: Project, text: string): ItemType[] =>
-  model.itemTypes.filter(
+export const typesNamed = ({ structure }: Project, text: string): ItemType[] =>
+  structure.itemTypes.filter(
     ({ slug, name }) => [slug, name].map(nameOf).includes(nameOf(text)) || isIn(WORDS.types[name.toLowerCase()], text),
   );
 
-export const generalLink = ({ model }: Project): string | undefined =>
-  model.linkTypes.filter(({ general }) => general).map(({ slug }) => `link:${slug}`)[0];
+export const generalLink = ({ structure }: Project): string | undefined =>
+  structure.linkTypes.filter(({ general }) => general).map(({ slug }) => `link:${slug}`)[0];
 
 /** The role of the links that a name stands for: a link type's own or inverse name, or a word such as "parent". */
 export function linkNamed(project: Project, name: string): string | undefined {
   const isAmong = (...names: string[]) => names.map(squash).includes(squash(name));
-  const { linkTypes } = project.model;
+  const { linkTypes } = project.structure;
   const outward = linkTypes.find(({ slug }) => isAmong(slug, slug.replace(/s-/, 'd-')));
   if (outward) return `link:${outward.slug}`;
   for (const { slug, inverse } of linkTypes) {
@@ -74,7 +74,7 @@ const headOf = (name: string) =>
 
 function byField({ project, type }: Setting, name: string): Guess[] {
   const scales = byScale({ project, type }, name);
-  const fields = type?.fields ?? project.model.itemTypes.flatMap((each) => each.fields);
+  const fields = type?.fields ?? project.structure.itemTypes.flatMap((each) => each.fields);
   // "Local effect", "Effect description" and "Failure effect on the user" are effects too, though less surely.
   const [words, [noun, ending]] = [wordsIn(name), nounAndRole(name)];
   const parts = [
@@ -96,8 +96,8 @@ function byField({ project, type }: Setting, name: string): Guess[] {
 }
 
 /** "Initial likelihood" is a probability, and "S after mitigation" a residual severity. P1 and P2 are only factors. */
-function byScale({ project: { model }, type }: Setting, name: string): Guess[] {
-  const { risk } = model;
+function byScale({ project: { structure }, type }: Setting, name: string): Guess[] {
+  const { risk } = structure;
   if (!risk || (type && type.slug !== risk.type)) return [];
   const words = wordsIn(name);
   return (['severity', 'probability'] as const).flatMap((scale) => {

@@ -28,7 +28,11 @@ export function targetsIn(laid: Laid): Target[] {
   const [types, items] = [cellsOf(laid, 'type'), numbers.map((number) => graph.numbered(number))];
   if (!type && rows.some((_row, at) => !types[at] && !items[at])) {
     const [option, subject] = table.scope ? ['map', `${sheet.name}=`] : ['type', ''];
-    const answers = project.model.itemTypes.map(({ slug, name }) => ({ option, value: subject + slug, label: name }));
+    const answers = project.structure.itemTypes.map(({ slug, name }) => ({
+      option,
+      value: subject + slug,
+      label: name,
+    }));
     table.ask({
       text: 'What type of item is each row? It cannot be changed later.',
       answers,

@@ -16,10 +16,10 @@ function possibleTypes({ project, type, columns }: Table, { guess, saved }: Colu
   const named = guess.toward?.length ? guess.toward.map(({ slug }) => slug) : saved?.linksTo && [saved.linksTo];
   if (named || !type || isMixed) return named || [];
   const { slug } = linkOf(guess.role) ?? {};
-  const linkTypes = project.model.linkTypes.filter((each) => (slug ? each.slug === slug : !each.general));
+  const linkTypes = project.structure.linkTypes.filter((each) => (slug ? each.slug === slug : !each.general));
   const fits = (other: string) =>
     linkTypes.some((each) => linkFits(each, type.slug, other) || linkFits(each, other, type.slug));
-  return project.model.itemTypes.map((each) => each.slug).filter(fits);
+  return project.structure.itemTypes.map((each) => each.slug).filter(fits);
 }
 
 export function linkTargetsOf(

@@ -15,7 +15,7 @@ function said(table: Table, { header, names, saved }: Column): Guess | undefined
   const given = rules.about(...names);
   if (!given)
     return saved && { role: roleNamed(project, saved.role, header), rank: RANK.said, reason: 'the mapping says so' };
-  const toward = project.model.itemTypes.filter(({ slug }) => slug === given);
+  const toward = project.structure.itemTypes.filter(({ slug }) => slug === given);
   const link = guessesFor(table, header).find(({ role }) => /^(link|incoming)/.test(role))?.role ?? 'link';
   const role = toward.length ? link : roleNamed(project, given, header);
   return { role, rank: RANK.said - 1, reason: 'you chose this', toward };

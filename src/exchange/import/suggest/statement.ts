@@ -18,12 +18,12 @@ export function findStatement(table: Table, loose: Bid[]): Column | undefined {
   const { project, sheet, graph, options } = table;
   const filled = table.columns.filter(({ values }) => values.length > 0);
   const holding = (role: string) => filled.find(({ guess }) => guess.role === role);
-  const textFields = (table.type ? [table.type] : project.model.itemTypes).flatMap(({ fields }) =>
+  const textFields = (table.type ? [table.type] : project.structure.itemTypes).flatMap(({ fields }) =>
     fields.filter((field) => !project.choicesOf(field)),
   );
-  const lenders = textFields.flatMap(({ key }) => holding(`field:${key}`) ?? []);
+  const titleSources = textFields.flatMap(({ key }) => holding(`field:${key}`) ?? []);
   // A hazard analysis may have no title at all, since its "Hazard" is one.
-  const subject = lenders.find(({ header }) => typesNamed(project, header).length > 0);
+  const subject = titleSources.find(({ header }) => typesNamed(project, header).length > 0);
   const hasTitle = sheet.objects ? holding('title')?.header === 'ReqIF.Name' : holding('title');
   if (subject || hasTitle || holding('description') || table.isExport) return subject;
 
@@ -46,12 +46,12 @@ export function findStatement(table: Table, loose: Bid[]): Column | undefined {
     sheet.textual ? sheet.textual.includes(header) && !header.startsWith('ReqIF.') : most(values, isProse);
   const prose = free.filter(isText).sort((a, b) => b.values.join('').length - a.values.join('').length);
   const [fullest] = prose;
-  if (fullest && (sheet.objects || prose.length + lenders.length === 1)) {
+  if (fullest && (sheet.objects || prose.length + titleSources.length === 1)) {
     fullest.guess = { role: 'description', rank: RANK.loose, reason: 'it holds the most text' };
     table.warn(`${quote(fullest.header)} holds the most text and was read as the description. --map chooses another.`);
     return undefined;
   }
-  if (sheet.objects || isUpdate || (!fullest && (lenders[0] || !filled[0]))) return lenders[0];
-  askWhich(table, 'description', fullest ? [...prose, ...lenders] : filled);
+  if (sheet.objects || isUpdate || (!fullest && (titleSources[0] || !filled[0]))) return titleSources[0];
+  askWhich(table, 'description', fullest ? [...prose, ...titleSources] : filled);
   return undefined;
 }

@@ -47,7 +47,7 @@ export interface Laid {
 }
 
 export const holdsRisks = ({ project, type }: Table): boolean =>
-  type !== undefined && type.slug === project.model.risk?.type;
+  type !== undefined && type.slug === project.structure.risk?.type;
 
 export const mapAnswer = ({ scope }: Table, subject: string, answer: string, label = answer) => ({
   option: 'map',
@@ -55,5 +55,5 @@ export const mapAnswer = ({ scope }: Table, subject: string, answer: string, lab
   label,
 });
 
-export const fieldOf = ({ model }: Project, role: string) =>
-  model.itemTypes.flatMap(({ fields }) => fields).find(({ key }) => key === fieldKeyOf(role));
+export const fieldOf = ({ structure }: Project, role: string) =>
+  structure.itemTypes.flatMap(({ fields }) => fields).find(({ key }) => key === fieldKeyOf(role));

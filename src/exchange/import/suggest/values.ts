@@ -53,8 +53,8 @@ function choicesFor(
   const slugs = (types: { slug: string }[]) => types.map(({ slug }) => slug);
   const typeNamed = (value: string) =>
     project.findItemType(value) ?? typesNamed(project, value).find((each) => each === type);
-  if (role === 'linkType') return [slugs(project.model.linkTypes), (value) => linkNamed(project, value)];
-  if (role === 'type') return [slugs(project.model.itemTypes), (value) => typeNamed(value)?.slug];
+  if (role === 'linkType') return [slugs(project.structure.linkTypes), (value) => linkNamed(project, value)];
+  if (role === 'type') return [slugs(project.structure.itemTypes), (value) => typeNamed(value)?.slug];
   const [live, gone] = isIn(WORDS.inUse, header) ? [WORDS.yes, WORDS.no] : [WORDS.no, WORDS.yes];
   if (role === 'archived')
     return [['yes', 'no'], (value) => (isIn(gone, value) ? 'yes' : isIn(live, value) ? 'no' : undefined)];
