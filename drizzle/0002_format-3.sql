@@ -49,3 +49,67 @@ CREATE TABLE "kept_mappings" (
 );
 --> statement-breakpoint
 ALTER TABLE "kept_mappings" ADD CONSTRAINT "kept_mappings_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE no action ON UPDATE no action;
+--> statement-breakpoint
+CREATE TABLE "baselines" (
+	"project_id" uuid NOT NULL,
+	"name" text NOT NULL,
+	"note" text NOT NULL,
+	"change" integer NOT NULL,
+	"digest" text NOT NULL,
+	"actor_id" text,
+	"actor_name" text NOT NULL,
+	"created_at" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "changes" (
+	"project_id" uuid NOT NULL,
+	"number" integer NOT NULL,
+	"first_seq" integer NOT NULL,
+	"last_seq" integer NOT NULL,
+	"at" timestamp with time zone NOT NULL,
+	CONSTRAINT "changes_project_id_number_pk" PRIMARY KEY("project_id","number")
+);
+--> statement-breakpoint
+ALTER TABLE "links" ADD COLUMN "rationale" text;
+--> statement-breakpoint
+ALTER TABLE "baselines" ADD CONSTRAINT "baselines_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE no action ON UPDATE no action;
+--> statement-breakpoint
+ALTER TABLE "changes" ADD CONSTRAINT "changes_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE no action ON UPDATE no action;
+--> statement-breakpoint
+CREATE UNIQUE INDEX "baselines_name" ON "baselines" USING btree ("project_id",lower("name"));
+--> statement-breakpoint
+CREATE INDEX "links_removed" ON "links" USING btree ("to_id") WHERE "links"."removed";
+--> statement-breakpoint
+-- A revision's audit entry holds its time, and says where it came from.
+ALTER TABLE "revisions" DROP COLUMN "source";
+--> statement-breakpoint
+ALTER TABLE "revisions" DROP COLUMN "created_at";
+--> statement-breakpoint
+-- Entries about the design that follow each other and share a time were written by one change.
+INSERT INTO changes (project_id, number, first_seq, last_seq, at)
+SELECT chain::uuid, row_number() OVER (PARTITION BY chain ORDER BY min(seq)), min(seq), max(seq), at
+FROM (
+	SELECT chain, seq, at, seq - row_number() OVER (PARTITION BY chain, at ORDER BY seq) AS run
+	FROM audit_entries WHERE split_part(event, '.', 1) IN ('item', 'link', 'project', 'action')
+) AS entries
+GROUP BY chain, at, run;
+--> statement-breakpoint
+-- A decision and an action's version take the time of their entry, which was noted a moment apart.
+UPDATE proposals SET changed_at = entry.at
+FROM (SELECT DISTINCT ON (subject) subject, at FROM audit_entries WHERE event LIKE 'proposal.%' ORDER BY subject, seq DESC) AS entry
+WHERE entry.subject = proposals.id::text;
+--> statement-breakpoint
+ALTER TABLE action_versions DISABLE TRIGGER append_only;
+--> statement-breakpoint
+UPDATE action_versions SET created_at = entry.at
+FROM (
+	SELECT chain, subject, at, row_number() OVER (PARTITION BY chain, subject ORDER BY seq) AS version
+	FROM audit_entries WHERE event LIKE 'action.%'
+) AS entry
+WHERE (entry.chain, entry.subject, entry.version) = (project_id::text, slug, action_versions.version);
+--> statement-breakpoint
+ALTER TABLE action_versions ENABLE TRIGGER append_only;
+--> statement-breakpoint
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON changes FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
+--> statement-breakpoint
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON baselines FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();

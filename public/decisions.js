@@ -22,6 +22,9 @@ let queue = Promise.resolve();
 /** The decisions given and not yet answered, each with its part's id and the positions that it settles. */
 const unanswered = new Set();
 
+/** This tab's acceptances and dismissals that it has not taken back, the latest last. */
+const given = [];
+
 export const isSaving = () => unanswered.size > 0;
 
 function callout(tone, text) {
@@ -99,6 +102,8 @@ async function send(decision) {
   // The part is shown anew when the last of its decisions is answered.
   const isLast = ![...unanswered].some((other) => other !== decision && other.partId === partId);
   if (saved) forget(form);
+  // Taken from this decision's own answer, so that it can undo no other.
+  if (saved) decision.undoing = page.getElementById(decision.cardId)?.querySelector('[data-key=u]')?.form;
   steadily(currentCard(), () => {
     for (const each of waiting) if (each.id !== partId) each.classList.remove('saving');
     if (isLast && !saved) part().classList.remove('folded-away');
@@ -146,6 +151,24 @@ export function decide(form, submitter) {
     currentCard().focus({ preventScroll: true });
   }
   const decision = { form, body, partId: part.id, positions, waiting };
+  // A link's own button leaves its card open, with nothing on it to undo.
+  const card = linkRow ? undefined : waiting.find((each) => each.matches('.card.pending'));
+  if (!/\/(undo|reopen)$/.test(form.action)) given.push(Object.assign(decision, { cardId: card?.id }));
   unanswered.add(decision);
   queue = queue.then(() => send(decision)).finally(() => unanswered.delete(decision));
+}
+
+/** Takes back the latest decision given in this tab, once it has been answered, and shows its card again. */
+export async function undoLatest() {
+  const decision = given.pop();
+  await queue;
+  const card = decision?.undoing && document.getElementById(decision.cardId);
+  if (!card) return say(callout('info', 'There is no decision here to undo. History has every change.'));
+  goTo(card);
+  const { action } = decision.undoing;
+  const isSame = (form) =>
+    form.action === action && String(valuesOf(form, 'acceptedAt')) === String(valuesOf(decision.undoing, 'acceptedAt'));
+  const form = [...card.querySelectorAll('form')].find(isSame);
+  if (form) decide(form);
+  else say(callout('info', 'That decision has been taken back already.'));
 }

@@ -10,7 +10,7 @@ import {
   isUndecided,
   nextUndecided,
 } from './cards.js';
-import { decide, isSaving } from './decisions.js';
+import { decide, isSaving, undoLatest } from './decisions.js';
 import { hasTyping } from './drafts.js';
 import { keysAreOff, pauseKeys, turnKeysOff, turnKeysOn } from './resting-keys.js';
 import { watchPointer } from './steady.js';
@@ -54,13 +54,15 @@ function onKey(event) {
   if (form && key === 'Escape') leave(form);
   else if (form && key === 'Enter' && (ctrlKey || metaKey)) target.form?.requestSubmit();
   if (form || target.matches('input, textarea, select') || ctrlKey || metaKey || altKey || key.length > 1) return;
-  if (keysAreOff() || !'jkaed? '.includes(key)) return turnKeysOff();
+  if (keysAreOff() || !'jkaedu? '.includes(key)) return turnKeysOff();
   if (key === ' ') return;
   event.preventDefault();
   if (key === 'j' || key === 'k') step(key === 'j' ? 1 : -1);
   else if (key === '?') document.getElementById('keys').toggleAttribute('open');
   // Holding a key down must not decide a run of cards unread.
-  else if (!repeat) press(key);
+  else if (repeat) return;
+  else if (key === 'u') undoLatest();
+  else press(key);
 }
 
 function onClick({ target }) {

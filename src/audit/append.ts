@@ -4,6 +4,7 @@ import { sha256 } from '../common/text.ts';
 import { writeRows } from '../db/bulk.ts';
 import { type Database, prepared } from '../db/database.ts';
 import { auditEntries } from '../db/schema/audit.ts';
+import type { EventName } from './events.ts';
 
 /** The chain for accounts, which span projects. Every project has a chain of its own, named by its id. */
 export const INSTANCE_CHAIN = 'instance';
@@ -20,7 +21,7 @@ export const OPERATOR: Actor = { id: null, name: 'Command line' };
 export const TRACEGATE: Actor = { id: null, name: 'Tracegate' };
 
 export interface AuditEvent {
-  event: `${string}.${string}`;
+  event: EventName;
   subject: string;
   before?: object | null;
   after?: object | null;
@@ -37,7 +38,7 @@ export const entryHash = (previousHash: string, entry: Omit<AuditEntry, 'hash'>)
 
 const headOf = prepared((orm) =>
   orm
-    .select({ seq: auditEntries.seq, hash: auditEntries.hash })
+    .select({ seq: auditEntries.seq, hash: auditEntries.hash, at: auditEntries.at })
     .from(auditEntries)
     .where(eq(auditEntries.chain, sql.placeholder('chain')))
     .orderBy(desc(auditEntries.seq))
@@ -45,15 +46,27 @@ const headOf = prepared((orm) =>
     .prepare('audit_head'),
 );
 
+/** A head that is further ahead means that the clock was set back, and the record then says what the clock says. */
+const MOST_LEAD_MS = 10;
+
 /** Appends to a chain, in the transaction of the change that it records. */
-export async function audit(db: Database, chain: string, actor: Actor, events: Iterable<AuditEvent>): Promise<void> {
+export async function audit(
+  db: Database,
+  chain: string,
+  actor: Actor,
+  events: Iterable<AuditEvent>,
+): Promise<{ firstSeq: number; lastSeq: number; at: Date }> {
   if (!db.inTransaction) throw new Error('An audit entry belongs in the transaction of its change');
   await db.lock(`audit ${chain}`);
-  const [head = { seq: 0, hash: '' }] = await headOf(db).execute({ chain });
-  const at = new Date();
+  const [head] = await headOf(db).execute({ chain });
+  // Entries that share a time are one step, so two steps in one millisecond must not.
+  const now = Date.now();
+  const lead = (head?.at.getTime() ?? 0) - now;
+  const at = new Date(lead >= 0 && lead < MOST_LEAD_MS ? now + lead + 1 : now);
+  let { seq, hash } = head ?? { seq: 0, hash: '' };
+  const firstSeq = seq + 1;
 
   function* entries(): Generator<AuditEntry> {
-    let { seq, hash } = head;
     for (const { event, subject, before = null, after = null, reason = null, batchId = null } of events) {
       seq += 1;
       const entry = {
@@ -74,4 +87,5 @@ export async function audit(db: Database, chain: string, actor: Actor, events: I
     }
   }
   await writeRows(db, auditEntries, entries());
+  return { firstSeq, lastSeq: seq, at };
 }

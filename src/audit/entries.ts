@@ -1,27 +1,42 @@
-import { and, asc, desc, eq, gt, gte, ilike, like, lt, lte, max, type SQL } from 'drizzle-orm';
+import { and, asc, desc, eq, gt, gte, like, lt, lte, max, or, type SQL, sql } from 'drizzle-orm';
 import type { Page, Window } from '../common/paging.ts';
+import { fold } from '../common/text.ts';
 import type { Database } from '../db/database.ts';
 import { auditEntries } from '../db/schema/audit.ts';
 import type { AuditEntry } from './append.ts';
+import type { Kind } from './events.ts';
 
 export interface AuditFilter {
-  /** The part of an event's name before the dot. */
-  kind?: string;
-  subject?: string;
+  kinds?: readonly Kind[];
+  /** The subjects that count, each with its kind if it is to be of one. */
+  about?: { kind?: Kind; subjects: string[] }[];
+  /** A person's whole name or email. */
   actor?: string;
   from?: Date;
   until?: Date;
+  afterSeq?: number;
+  lastSeq?: number;
 }
 
-const literal = (text: string) => text.replace(/[\\%_]/g, '\\$&');
+const { chain: chainColumn, seq, event, subject, actorId, actorName, at } = auditEntries;
 
-function conditions({ kind, subject, actor, from, until }: AuditFilter): SQL[] {
+const ofKind = (kind: Kind) => like(event, `${kind}.%`);
+const amongSubjects = (subjects: string[]) =>
+  sql`${subject} = any(array(select json_array_elements_text(${JSON.stringify(subjects)}::text::json)))`;
+const byPerson = (name: string) =>
+  sql`(lower(${actorName}) = lower(${name}) or ${actorId} in (select id from users where email = ${fold(name)}))`;
+
+function conditions({ kinds, about, actor, from, until, afterSeq, lastSeq }: AuditFilter): SQL[] {
   return [
-    kind && like(auditEntries.event, `${literal(kind)}.%`),
-    subject && eq(auditEntries.subject, subject),
-    actor && ilike(auditEntries.actorName, `%${literal(actor)}%`),
-    from && gte(auditEntries.at, from),
-    until && lt(auditEntries.at, until),
+    kinds && or(...kinds.map(ofKind)),
+    // The first condition alone can use the index.
+    about && amongSubjects(about.flatMap(({ subjects }) => subjects)),
+    about && or(...about.map(({ kind, subjects }) => and(kind && ofKind(kind), amongSubjects(subjects)))),
+    actor && byPerson(actor),
+    from && gte(at, from),
+    until && lt(at, until),
+    afterSeq !== undefined && gt(seq, afterSeq),
+    lastSeq !== undefined && lte(seq, lastSeq),
   ].filter((condition) => typeof condition === 'object');
 }
 
@@ -32,14 +47,16 @@ export async function listEntries(
   filter: AuditFilter,
   { offset, limit }: Window,
 ): Promise<Page<AuditEntry>> {
-  const inChain = eq(auditEntries.chain, chain);
+  const inChain = eq(chainColumn, chain);
   const filters = conditions(filter);
+  // Adding nothing keeps the database from walking the whole chain backwards in search of a few subjects.
+  const order = filter.about ? sql`${seq} + 0` : seq;
   const newest = (...where: SQL[]) =>
     db.orm
       .select()
       .from(auditEntries)
       .where(and(inChain, ...where))
-      .orderBy(desc(auditEntries.seq))
+      .orderBy(desc(order))
       .limit(limit);
   if (filters.length)
     return {
@@ -48,28 +65,26 @@ export async function listEntries(
     };
   // Entries are numbered without gaps, so the whole record needs no counting and no skipping.
   const [head] = await db.orm
-    .select({ seq: max(auditEntries.seq) })
+    .select({ seq: max(seq) })
     .from(auditEntries)
     .where(inChain);
   const total = head?.seq ?? 0;
-  return { rows: await newest(lte(auditEntries.seq, total - offset)), total };
+  return { rows: await newest(lte(seq, total - offset)), total };
 }
 
 const ENTRIES_PER_READ = 2000;
 
 /** Entries, oldest first, a stretch at a time. */
 export async function* readChain(db: Database, chain: string, filter: AuditFilter = {}): AsyncGenerator<AuditEntry[]> {
-  for (let after = 0; ; ) {
-    const where = and(eq(auditEntries.chain, chain), gt(auditEntries.seq, after), ...conditions(filter));
+  for (let afterSeq = filter.afterSeq; ; ) {
     const entries = await db.orm
       .select()
       .from(auditEntries)
-      .where(where)
-      .orderBy(asc(auditEntries.seq))
+      .where(and(eq(chainColumn, chain), ...conditions({ ...filter, afterSeq })))
+      .orderBy(asc(seq))
       .limit(ENTRIES_PER_READ);
-    const last = entries.at(-1);
-    if (!last) return;
-    yield entries;
-    after = last.seq;
+    if (entries.length > 0) yield entries;
+    if (entries.length < ENTRIES_PER_READ) return;
+    afterSeq = entries.at(-1)?.seq;
   }
 }

@@ -1,5 +1,6 @@
 import { auditVerify } from './audit.ts';
 import { backup, restore } from './backup.ts';
+import { baselineCreate, baselineList } from './baseline.ts';
 import type { DatabaseCommand } from './command.ts';
 import { exportCommand } from './export.ts';
 import { importCommand } from './import.ts';
@@ -17,6 +18,8 @@ export const COMMANDS: DatabaseCommand[] = [
   userReset,
   importCommand,
   exportCommand,
+  baselineCreate,
+  baselineList,
   backup,
   restore,
   auditVerify,

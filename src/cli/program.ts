@@ -14,6 +14,7 @@ const GROUPS: Record<string, string> = {
   project: 'create and list projects',
   token: 'create, list and revoke API tokens',
   user: 'invite people and reset passwords',
+  baseline: 'create and list baselines',
   audit: 'check the audit record',
 };
 

@@ -14,6 +14,7 @@ export const REPORT_BANNER = 'Tracegate report';
 /** The rows above a report's own: the banner, a note and the header. */
 export const REPORT_HEAD_ROWS = 3;
 export const CHECK_HEADER = 'Row check';
+export const BASELINE_HEADER = 'Tracegate baseline';
 export const STAMP_HEADER = 'Tracegate stamp';
 
 export const extraName = (header: string): string =>

@@ -142,7 +142,7 @@ export async function runImport(
       );
     const { plan } = requireReady(planned);
     if (plan.size > BULK_CHANGES) request.onProgress?.(`Writing ${plural(plan.size, 'change')}`);
-    await applyPlan(db, plan, { actor, source: 'import', reason: storable(reasonFor(request.options.fileName)) });
+    await applyPlan(db, plan, { actor, reason: storable(reasonFor(request.options.fileName)) });
     await keepMapping(db, projectId, request.options, planned);
     return planned;
   });

@@ -1,34 +1,23 @@
 // The one write path: accepting, editing and importing all end here. Nothing under mcp/ may reach this file.
-import { type Actor, type AuditEvent, audit } from '../audit/append.ts';
+import type { Actor, AuditEvent } from '../audit/append.ts';
+import { recordChange } from '../audit/changes.ts';
 import { writeRows } from '../db/bulk.ts';
 import type { Database } from '../db/database.ts';
 import { items, links, revisions } from '../db/schema/graph.ts';
 import { advanceCounter, lockProject } from '../projects/repository.ts';
-import { contentOf, findLink, type Item, type Link, linkText } from './item.ts';
+import { auditedItem, auditedLink } from './audited.ts';
+import { contentOf, findLink, type Item, linkText } from './item.ts';
 import type { ItemChange, Plan } from './plan.ts';
-import type { Revision } from './repository.ts';
 
 export interface Cause {
   actor: Actor;
-  source: Revision['source'];
   reason?: string;
   /** Reasons for particular items, by id, in place of the general one. */
   itemReasons?: Map<string, string>;
   batchId?: string;
+  /** The number of the change that this one reverses. */
+  undoes?: number;
 }
-
-/** What the audit record holds of an item or a link, and so what `audit verify` compares. */
-export const auditedItem = (item: Item) => {
-  const { id, number, type, revision, fingerprint } = item;
-  return { id, number, type, revision, fingerprint, ...contentOf(item) };
-};
-export const auditedLink = ({ fromId, type, toId, fingerprint, toRevision }: Link) => ({
-  fromId,
-  type,
-  toId,
-  fingerprint,
-  toRevision,
-});
 
 function itemEvent({ before, after }: ItemChange): AuditEvent['event'] {
   if (!before) return 'item.created';
@@ -44,7 +33,7 @@ function* mapped<From, To>(values: Iterable<From>, map: (value: From) => To): Ge
 export async function applyPlan(db: Database, plan: Plan, cause: Cause): Promise<void> {
   if (plan.size === 0) return;
   const projectId = plan.project.id;
-  const { actor, source, reason = null, batchId = null } = cause;
+  const { actor, reason = null, batchId = null } = cause;
   const reasonFor = (item: Item) => cause.itemReasons?.get(item.id) ?? reason;
   const { revised } = plan;
 
@@ -68,17 +57,18 @@ export async function applyPlan(db: Database, plan: Plan, cause: Cause): Promise
         subject: linkText(plan, link),
         before: former && auditedLink(former),
         after,
-        reason,
+        reason: (kind === 'created' && !cause.undoes && link.rationale) || reason,
         batchId,
       };
     }
+    if (cause.undoes) yield { event: 'change.undone', subject: String(cause.undoes), reason };
   }
 
   await db.transaction(async () => {
     const { counter } = await lockProject(db, projectId);
     if (counter !== plan.counter) throw new Error('The plan was made for another state of the project');
     const stamp = counter + 1;
-    const made = { projectId, source, actorName: actor.name, batchId, createdAt: new Date() };
+    const made = { projectId, actorName: actor.name, batchId };
     const itemRows = mapped(plan.itemChanges.values(), ({ after }) => ({ ...after, projectId, stamp }));
     const revisionRows = mapped(revised, ({ after }) => ({
       ...made,
@@ -96,7 +86,7 @@ export async function applyPlan(db: Database, plan: Plan, cause: Cause): Promise
     await writeRows(db, items, itemRows, [items.id]);
     await writeRows(db, revisions, revisionRows);
     await writeRows(db, links, linkRows, [links.fromId, links.type, links.toId]);
-    await audit(db, projectId, actor, events());
+    if (revised.length + plan.linkChanges.size > 0) await recordChange(db, projectId, actor, events());
     await advanceCounter(db, projectId);
   });
 }

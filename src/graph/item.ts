@@ -30,6 +30,8 @@ export interface Link {
   toId: string;
   fingerprint: string;
   toRevision: number;
+  /** Why it was made, where someone said. */
+  rationale: string | null;
   origin: Origin | null;
 }
 

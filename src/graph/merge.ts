@@ -26,9 +26,9 @@ export const partsIn = (content: Content): string[] => [
   ...Object.keys(content.extra).map((name) => `extra:${name}`),
 ];
 
-export function labelOfPart(type: ItemType, part: string): string {
+export function labelOfPart(type: ItemType | undefined, part: string): string {
   const [kind, name] = split(part);
-  if (kind === 'field') return type.fields.find(({ key }) => key === name)?.label ?? (name as string);
+  if (kind === 'field') return type?.fields.find(({ key }) => key === name)?.label ?? (name as string);
   return name ?? kind.charAt(0).toUpperCase() + kind.slice(1);
 }
 

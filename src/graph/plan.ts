@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Refusal } from '../common/errors.ts';
 import { fold, listed, quote } from '../common/text.ts';
 import { linkFits, linkSignature, type Project } from '../projects/project.ts';
+import type { AuditedLink } from './audited.ts';
 import { type Edit, edited, NO_CONTENT, sameContent } from './content.ts';
 import type { Graph } from './graph.ts';
 import {
@@ -146,7 +147,7 @@ export class Plan implements GraphView {
     fromId: string,
     typeName: string,
     toId: string,
-    given?: { origin?: Origin; evenArchived?: boolean; suspect?: boolean },
+    given?: { origin?: Origin; evenArchived?: boolean; suspect?: boolean; rationale?: string },
   ): boolean {
     const [from, type, to] = [this.item(fromId), this.project.linkType(typeName), this.item(toId)];
     if (findLink(this, fromId, type.slug, toId)) return false;
@@ -170,7 +171,8 @@ export class Plan implements GraphView {
     }
     const origin = given?.origin ?? null;
     const fingerprint = given?.suspect ? MATCHES_NO_TEXT : to.fingerprint;
-    this.#change('created', { fromId, type: type.slug, toId, fingerprint, toRevision: to.revision, origin });
+    const rationale = given?.rationale || null;
+    this.#change('created', { fromId, type: type.slug, toId, fingerprint, toRevision: to.revision, rationale, origin });
     return true;
   }
 
@@ -184,6 +186,14 @@ export class Plan implements GraphView {
     const link = this.#existing(fromId, typeName, toId);
     const { fingerprint, revision } = this.item(toId);
     this.#change('confirmed', { ...link, fingerprint, toRevision: revision }, link);
+  }
+
+  /** Makes a link as it once was, as suspect or as sound as it was then. */
+  restoreLink(former: AuditedLink): void {
+    const { fromId, type, toId } = former;
+    const isNew = this.link(fromId, type, toId, { evenArchived: true });
+    const link = this.#existing(fromId, type, toId);
+    this.#change(isNew ? 'created' : 'confirmed', { ...link, rationale: null, ...former }, link);
   }
 
   #existing(fromId: string, typeName: string, toId: string): Link {

@@ -1,6 +1,6 @@
-import { and, desc, eq, getTableColumns, gt, type SQL, sql } from 'drizzle-orm';
+import { and, eq, getTableColumns, gt, type SQL, sql } from 'drizzle-orm';
 import { addTo } from '../common/lists.ts';
-import { chunks, type Page, type Window } from '../common/paging.ts';
+import { chunks } from '../common/paging.ts';
 import type { Database } from '../db/database.ts';
 import { items, links, revisions } from '../db/schema/graph.ts';
 import { loadProject, readStamps } from '../projects/repository.ts';
@@ -55,8 +55,8 @@ export function readDelta(db: Database, projectId: string, known?: Graph): Promi
     const delta: Delta = { counter, project, items: [], links: [], removedLinks: [] };
     for await (const rows of stretches(readItems)) delta.items.push(...rows.map(toItem));
     for await (const rows of stretches(readLinks)) {
-      for (const { fromId, type, toId, fingerprint, toRevision, origin, removed } of rows) {
-        const link = { fromId, type, toId, fingerprint, toRevision, origin: origin as Origin | null };
+      for (const { fromId, type, toId, fingerprint, toRevision, rationale, origin, removed } of rows) {
+        const link = { fromId, type, toId, fingerprint, toRevision, rationale, origin: origin as Origin | null };
         (removed ? delta.removedLinks : delta.links).push(link);
       }
     }
@@ -140,25 +140,6 @@ export async function revisionsSince(
   return histories;
 }
 
-/** Revisions, newest first, each with the one before it. */
-export async function historyOf(
-  db: Database,
-  projectId: string,
-  item: Item,
-  { offset, limit }: Window,
-): Promise<Page<{ revision: Revision; previous?: Revision }>> {
-  const rows = await db.orm
-    .select()
-    .from(revisions)
-    .where(and(ofItem(projectId, item.id), sql`${revisions.revision} <= ${item.revision - offset}`))
-    .orderBy(desc(revisions.revision))
-    .limit(limit + 1);
-  return {
-    rows: rows.slice(0, limit).map((revision, index) => ({ revision, previous: rows[index + 1] })),
-    total: item.revision,
-  };
-}
-
 /** For each part of an item whose present text a model proposed, the batch that it came in. */
 export async function proposedParts(db: Database, projectId: string, item: Item): Promise<Map<string, string>> {
   const partsIn = (alias: string) =>
@@ -167,7 +148,7 @@ export async function proposedParts(db: Database, projectId: string, item: Item)
     select part.key, writer.batch_id
     from revisions present, jsonb_each(${partsIn('present')}) part, revisions writer
     where present.project_id = ${projectId} and present.item_id = ${item.id} and present.revision = ${item.revision}
-      and writer.item_id = present.item_id and writer.source = 'proposal'
+      and writer.item_id = present.item_id and writer.batch_id is not null
       and exists (
         select from proposals
         where batch_id = writer.batch_id and part.value in (descriptor -> part.key, descriptor -> 'fields' -> part.key))

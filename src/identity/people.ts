@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { and, eq, isNull, ne } from 'drizzle-orm';
 import { z } from 'zod';
 import { type Actor, audit, INSTANCE_CHAIN } from '../audit/append.ts';
+import type { EventName } from '../audit/events.ts';
 import { Refusal } from '../common/errors.ts';
 import type { Page, Window } from '../common/paging.ts';
 import { fold, quote } from '../common/text.ts';
@@ -77,7 +78,7 @@ export async function endSignIns(db: Database, { id, email }: Person): Promise<v
   await db.orm.delete(oneTimeLinks).where(and(eq(oneTimeLinks.purpose, 'reset'), eq(oneTimeLinks.email, email)));
 }
 
-export const noteAccountEvent = (db: Database, person: Person, event: `account.${string}`): Promise<void> =>
+export const noteAccountEvent = (db: Database, person: Person, event: EventName<'account'>): Promise<unknown> =>
   accessChange(db, () => audit(db, INSTANCE_CHAIN, person, [{ event, subject: person.email }]));
 
 export async function signInMethods(db: Database, userId: string): Promise<string[]> {

@@ -1,5 +1,6 @@
 import type { Tool } from './tool.ts';
 import { getAiActionBrief } from './tools/get-ai-action-brief.ts';
+import { getChanges } from './tools/get-changes.ts';
 import { getImpact } from './tools/get-impact.ts';
 import { getItem } from './tools/get-item.ts';
 import { getProject } from './tools/get-project.ts';
@@ -21,6 +22,7 @@ export const TOOLS: Tool[] = [
   getProject,
   getTraceGaps,
   getImpact,
+  getChanges,
   listProposalBatches,
   getProposalBatch,
 ];

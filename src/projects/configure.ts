@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { type Actor, type AuditEvent, audit, canonicalJson } from '../audit/append.ts';
+import { type Actor, type AuditEvent, canonicalJson } from '../audit/append.ts';
+import { recordChange } from '../audit/changes.ts';
+import { kindOf } from '../audit/events.ts';
 import { Refusal } from '../common/errors.ts';
 import { parse, slug, textUpTo } from '../common/validation.ts';
 import type { Database } from '../db/database.ts';
@@ -37,7 +39,7 @@ export function createProject(db: Database, actor: Actor, input: NewProject): Pr
       subject: key,
       after: auditedConfiguration({ name, structure, context }),
     };
-    await audit(db, id, actor, [created, ...(await saveActions(db, id, actor, [], actions))]);
+    await record(db, id, actor, [created, ...actionEvents([], actions)]);
     return id;
   });
 }
@@ -52,6 +54,8 @@ export const auditedConfiguration = ({
   model: structure,
   context,
 });
+
+export type AuditedConfiguration = ReturnType<typeof auditedConfiguration>;
 
 export interface Reconfiguration {
   name?: string;
@@ -75,13 +79,13 @@ export async function reconfigure(
   // Batches refer to actions, so one that a template leaves out gets a last version that retires it.
   const dropped = formerActions.filter((former) => !actions.some((action) => action.slug === former.slug));
   const wanted = [...actions, ...dropped.map((action) => ({ ...action, active: false, retired: true }))];
-  const events = await saveActions(db, project.id, actor, formerActions, wanted);
+  const events = actionEvents(formerActions, wanted);
   if (canonicalJson(before) !== canonicalJson(after)) {
     events.unshift({ event: 'project.changed', subject: project.key, before, after });
   }
   if (events.length === 0) return;
   await advanceCounter(db, project.id, configuration);
-  await audit(
+  await record(
     db,
     project.id,
     actor,
@@ -89,20 +93,20 @@ export async function reconfigure(
   );
 }
 
-async function saveActions(
-  db: Database,
-  projectId: string,
-  actor: Actor,
-  former: ActionDefinition[],
-  wanted: ActionDefinition[],
-) {
+/** Records a change, and stores the version of each action in it. */
+async function record(db: Database, projectId: string, actor: Actor, events: AuditEvent[]): Promise<void> {
+  const at = await recordChange(db, projectId, actor, events);
+  for (const { event, after } of events)
+    if (kindOf(event) === 'action') await insertActionVersion(db, projectId, after as ActionDefinition, actor.name, at);
+}
+
+function actionEvents(former: ActionDefinition[], wanted: ActionDefinition[]): AuditEvent[] {
   const events: AuditEvent[] = [];
   for (const after of wanted) {
     const before = former.find((action) => action.slug === after.slug);
     if (before && canonicalJson(before) === canonicalJson(after)) continue;
     if (!before || canonicalJson([before.active, before.proposes]) !== canonicalJson([after.active, after.proposes]))
       refuseIdle(after);
-    await insertActionVersion(db, projectId, after, actor.name);
     events.push({ event: before ? 'action.changed' : 'action.created', subject: after.slug, before, after });
   }
   return events;

@@ -146,3 +146,9 @@ export const linkFits = (link: LinkType, fromType: string, toType: string): bool
 
 export const linkSignature = (link: LinkType): string =>
   link.general ? 'any → any' : `${link.from.join(' or ')} → ${link.to.join(' or ')}`;
+
+/** Actions by the type that they run on, and then by slug. */
+export function inTypeOrder({ itemTypes }: Structure, actions: Action[]): Action[] {
+  const rank = (action: Action) => itemTypes.findIndex((type) => type.slug === action.sourceItemType);
+  return actions.toSorted((a, b) => rank(a) - rank(b) || (a.slug < b.slug ? -1 : 1));
+}

@@ -4,7 +4,7 @@ import type { Page, Window } from '../common/paging.ts';
 import { fold, listed, quote } from '../common/text.ts';
 import { type Database, prepared } from '../db/database.ts';
 import { actionVersions, projects } from '../db/schema/projects.ts';
-import { type Action, Project, type ProjectRecord } from './project.ts';
+import { type Action, inTypeOrder, Project, type ProjectRecord } from './project.ts';
 import type { ActionDefinition } from './template-schema.ts';
 
 const byId = eq(projects.id, sql.placeholder('id'));
@@ -32,13 +32,8 @@ export async function loadProject(db: Database, id: string): Promise<Project> {
     .from(actionVersions)
     .where(eq(actionVersions.projectId, id))
     .orderBy(actionVersions.slug, desc(actionVersions.version));
-  const typeRank = (action: Action) =>
-    record.structure.itemTypes.findIndex((type) => type.slug === action.sourceItemType);
   const actions = latest.map(toAction).filter((action) => !('retired' in action));
-  return new Project(
-    record,
-    actions.sort((a, b) => typeRank(a) - typeRank(b)),
-  );
+  return new Project(record, inTypeOrder(record.structure, actions));
 }
 
 const toAction = (row: typeof actionVersions.$inferSelect): Action => ({
@@ -109,10 +104,11 @@ export async function insertActionVersion(
   projectId: string,
   definition: ActionDefinition,
   actorName: string,
+  createdAt: Date,
 ) {
   const { slug } = definition;
   const version = sql`(select coalesce(max(version), 0) + 1 from ${actionVersions} where ${ofAction(projectId, slug)})`;
-  await db.orm.insert(actionVersions).values({ projectId, slug, version, definition, actorName });
+  await db.orm.insert(actionVersions).values({ projectId, slug, version, definition, actorName, createdAt });
 }
 
 export type ActionVersion = Action & { actorName: string; createdAt: Date };

@@ -25,8 +25,8 @@ function undone(template: Template, { event, subject, before }: AuditEntry): Tem
 
 /** The latest changes, newest first, from the audit record. */
 async function stepsOf(db: Database, project: Project): Promise<Step[]> {
-  const latest = (kind: string) => listEntries(db, project.id, { kind }, { offset: 0, limit: MOST_STEPS });
-  const entries = [...(await latest('project')).rows, ...(await latest('action')).rows].sort((a, b) => b.seq - a.seq);
+  const kinds = ['project', 'action'] as const;
+  const { rows: entries } = await listEntries(db, project.id, { kinds }, { offset: 0, limit: 2 * MOST_STEPS });
   const createdAt = entries.find(({ event }) => event === 'project.created')?.at.getTime();
   const steps: Step[] = [];
   let after = project.template;

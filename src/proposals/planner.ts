@@ -63,7 +63,7 @@ export class Planner {
     const linkType = this.plan.project.linkType(descriptor.linkType).slug;
     const [from, to] = [this.resolve(descriptor.from), this.resolve(descriptor.to)];
     const exists = findLink(this.plan, from.id, linkType, to.id) !== undefined;
-    if (descriptor.op === 'create_link') this.plan.link(from.id, linkType, to.id);
+    if (descriptor.op === 'create_link') this.plan.link(from.id, linkType, to.id, { rationale: descriptor.rationale });
     else if (exists) this.plan.unlink(from.id, linkType, to.id);
     const spelled = (reference: string, item: Item) => this.#refs.get(fold(reference))?.ref ?? item.number;
     return {

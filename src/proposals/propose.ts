@@ -1,6 +1,6 @@
 // The one proposal path: a client's answer, a server run and a pasted answer all become a batch here.
 import { randomUUID } from 'node:crypto';
-import { type AuditEvent, audit } from '../audit/append.ts';
+import { audit } from '../audit/append.ts';
 import { Refusal } from '../common/errors.ts';
 import { clip, quote, sha256 } from '../common/text.ts';
 import { storable } from '../common/validation.ts';
@@ -12,9 +12,11 @@ import type { Batch, Proposal } from './batch.ts';
 import { type BriefRecord, findBrief } from './brief-records.ts';
 import { cardHeads } from './cards.ts';
 import { flagsOf } from './checks/flags.ts';
+import { recordDecisions } from './decisions.ts';
 import { MAX_DESCRIPTORS } from './descriptor.ts';
+import { sealOf } from './digests.ts';
 import { precedentsForBatch } from './precedents.ts';
-import { findRepeat, insertBatch, type LoadedBatch, loadBatch, saveProposals } from './repository.ts';
+import { findRepeat, insertBatch, type LoadedBatch, loadBatch } from './repository.ts';
 import { type Assignment, type Screening, screen } from './screening.ts';
 
 export interface Submission extends Answer {
@@ -132,6 +134,8 @@ export async function propose(workspace: Workspace, submission: Submission): Pro
       }),
     );
     await insertBatch(db, batch, proposals);
+    const after = { action: assignment?.action.name, ...sealOf(batch, proposals, brief) };
+    await audit(db, projectId, principal, [{ event: 'batch.created', subject: batch.id, after, batchId: batch.id }]);
     if (replaced) await supersede(workspace, replaced, batch.id);
     return {
       ...batch,
@@ -165,19 +169,6 @@ function comparedWith({ valid }: Screening, assignment?: Assignment): [itemIds: 
 
 async function supersede({ db, principal }: Workspace, batch: LoadedBatch, replacementId: string): Promise<void> {
   const undecided = batch.proposals.filter((proposal) => proposal.status === 'pending');
-  const reason = `Replaced by batch ${replacementId}.`;
-  const events: AuditEvent[] = [];
-  for (const proposal of undecided) {
-    Object.assign(proposal, { status: 'superseded', reason, decidedBy: principal.name, changedAt: new Date() });
-    events.push({
-      event: 'proposal.superseded',
-      subject: proposal.id,
-      before: { status: 'pending', descriptor: proposal.descriptor },
-      after: { status: 'superseded' },
-      reason,
-      batchId: batch.id,
-    });
-  }
-  await saveProposals(db, batch, undecided);
-  await audit(db, batch.projectId, principal, events);
+  for (const proposal of undecided) proposal.reason = `Replaced by batch ${replacementId}.`;
+  await recordDecisions(db, principal, batch, undecided, 'superseded');
 }

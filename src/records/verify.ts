@@ -1,10 +1,14 @@
-import { entryHash, INSTANCE_CHAIN } from '../audit/append.ts';
-import { readChain } from '../audit/entries.ts';
+import { type AuditEntry, canonicalJson, entryHash, INSTANCE_CHAIN } from '../audit/append.ts';
+import { listEntries, readChain } from '../audit/entries.ts';
+import { kindOf } from '../audit/events.ts';
 import { Refusal } from '../common/errors.ts';
-import { listed, quote } from '../common/text.ts';
+import { listed, quote, sha256 } from '../common/text.ts';
 import type { Database } from '../db/database.ts';
+import { readDelta } from '../graph/repository.ts';
 import { listProjects } from '../projects/repository.ts';
-import { factsIn, storedFacts } from './recorded-state.ts';
+import { ChangesInChain } from './kinds/history.ts';
+import { KINDS } from './kinds/index.ts';
+import type { Fact } from './kinds/kind.ts';
 
 export interface ChainHead {
   name: string;
@@ -12,10 +16,55 @@ export interface ChainHead {
   hash: string;
 }
 
+/** Only a digest of each fact is kept, since a project has several for every item. */
+const digestOf = (state: object) => sha256(canonicalJson(state)).slice(0, 32);
+
+/** What the entries say that the tables hold. */
+class Expected {
+  readonly facts = new Map<string, { name: string; digest: string; seq: number }>();
+  readonly changes = new ChangesInChain();
+  readonly #counts = new Map<string, number>();
+
+  add(entry: AuditEntry): void {
+    const kind = kindOf(entry.event);
+    const nth = () => {
+      const key = `${kind} ${entry.subject}`;
+      return this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1).get(key) as number;
+    };
+    this.changes.add(entry);
+    for (const fact of KINDS[kind].facts(entry, nth)) this.note(fact, entry.seq);
+  }
+
+  note({ key, name, state }: Fact, seq: number): void {
+    if (state) this.facts.set(key, { name, digest: digestOf(state), seq });
+    else this.facts.delete(key);
+  }
+}
+
+/** The names of the values in which a stored fact differs from an entry's. */
+async function differingValues(
+  db: Database,
+  chain: string,
+  seq: number,
+  stored: Fact,
+  expected: Expected,
+): Promise<string[]> {
+  const [entry] = (await listEntries(db, chain, { afterSeq: seq - 1, lastSeq: seq }, { offset: 0, limit: 1 })).rows as [
+    AuditEntry,
+  ];
+  const own = KINDS[kindOf(entry.event)].facts(entry, () => Number(stored.key.split(' ').at(-1)));
+  const recorded = [...own, ...expected.changes.facts().map(([fact]) => fact)].find(({ key }) => key === stored.key);
+  const [ours, theirs] = [{ ...stored.state }, { ...recorded?.state }] as [
+    Record<string, unknown>,
+    Record<string, unknown>,
+  ];
+  return Object.keys({ ...ours, ...theirs }).filter((key) => canonicalJson(ours[key]) !== canonicalJson(theirs[key]));
+}
+
 async function verifyChain(db: Database, chain: string, name: string, awaited: Set<string>): Promise<ChainHead> {
   const broken = (what: string) =>
     new Refusal('conflict', `The audit record of ${name} does not hold: ${what}. Compare it with a backup.`);
-  const recorded = new Map<string, { name: string; state: string; seq: number }>();
+  const expected = new Expected();
   const head = { name, entries: 0, hash: '' };
   for await (const entries of readChain(db, chain)) {
     for (const { hash, ...entry } of entries) {
@@ -24,21 +73,26 @@ async function verifyChain(db: Database, chain: string, name: string, awaited: S
       if (hash !== entryHash(head.hash, entry)) throw broken(`entry ${seq} (${event}, ${subject}) has been altered`);
       head.hash = hash;
       awaited.delete(hash);
-      for (const { key, name: thing, state } of factsIn({ ...entry, hash })) {
-        if (state === null) recorded.delete(key);
-        else recorded.set(key, { name: thing, state, seq });
+      expected.add({ ...entry, hash });
+    }
+  }
+  for (const [fact, seq] of expected.changes.facts()) expected.note(fact, seq);
+
+  const tables = { db, chain, design: chain === INSTANCE_CHAIN ? undefined : await readDelta(db, chain) };
+  for (const kind of Object.values(KINDS)) {
+    for await (const facts of kind.stored(tables)) {
+      for (const fact of facts) {
+        const recorded = expected.facts.get(fact.key);
+        if (!recorded) throw broken(`${fact.name} exists, but no entry accounts for it`);
+        if (recorded.digest !== digestOf(fact.state ?? {})) {
+          const values = listed(await differingValues(db, chain, recorded.seq, fact, expected));
+          throw broken(`${fact.name} differs from what entry ${recorded.seq} recorded, in: ${values}`);
+        }
+        expected.facts.delete(fact.key);
       }
     }
   }
-  for await (const facts of storedFacts(db, chain)) {
-    for (const { key, name: thing, state } of facts) {
-      const expected = recorded.get(key);
-      if (!expected) throw broken(`${thing} exists, but no entry accounts for it`);
-      if (expected.state !== state) throw broken(`${thing} differs from what entry ${expected.seq} recorded`);
-      recorded.delete(key);
-    }
-  }
-  const [missing] = recorded.values();
+  const [missing] = expected.facts.values();
   if (missing) throw broken(`${missing.name}, recorded in entry ${missing.seq}, is gone`);
   return head;
 }

@@ -1,5 +1,3 @@
-// A person's decisions on proposals. Each takes the project's lock, so of two that race, exactly one finds it pending.
-import { type AuditEvent, audit } from '../audit/append.ts';
 import { Refusal } from '../common/errors.ts';
 import { listed } from '../common/text.ts';
 import { applyPlan } from '../graph/apply.ts';
@@ -19,12 +17,13 @@ import {
   prerequisitesOf,
   type Status,
 } from '../proposals/batch.ts';
+import { recordDecisions } from '../proposals/decisions.ts';
 import { type ItemDescriptor, isLink } from '../proposals/descriptor.ts';
 import { type Draft, draftOf } from '../proposals/drafts.ts';
 import { type Origins, originsOf } from '../proposals/origins.ts';
 import { Planner } from '../proposals/planner.ts';
 import { DISMISSED_WITH_ITEM } from '../proposals/precedents.ts';
-import { type LoadedBatch, loadBatch, saveProposals } from '../proposals/repository.ts';
+import { type LoadedBatch, loadBatch } from '../proposals/repository.ts';
 import { readReason } from './reason.ts';
 
 /** Some proposals of one batch, by position. */
@@ -64,25 +63,7 @@ function decide(
     const chosen = [...new Set(selection.positions)].map((position) => expect(batch, position, from));
     if (chosen.length === 0) throw new Refusal('invalid_input', 'No proposal was chosen.');
     const decided = await decision(graph, batch, chosen);
-    const events = [...decided.chosen, ...decided.following].map((proposal): AuditEvent => {
-      Object.assign(proposal, {
-        status: to,
-        decidedBy: to === 'pending' ? null : principal.name,
-        changedAt: new Date(),
-      });
-      const { id, descriptor, edited, reason } = proposal;
-      const event = `proposal.${to === 'pending' ? 'reopened' : to}` as const;
-      return {
-        event,
-        subject: id,
-        before: { status: from, descriptor },
-        after: { status: to, edited },
-        reason,
-        batchId: batch.id,
-      };
-    });
-    await saveProposals(db, batch, batch.proposals);
-    await audit(db, batch.projectId, principal, events);
+    await recordDecisions(db, principal, batch, [...decided.chosen, ...decided.following], to);
     return decided;
   });
 }
@@ -181,7 +162,6 @@ export function accept(workspace: Workspace, { editOf, confirmed = {}, ...select
     advanceBases(proposals, all, plan);
     await applyPlan(workspace.db, plan, {
       actor: workspace.principal,
-      source: 'proposal',
       batchId,
       reason: 'Accepted proposal',
       itemReasons,

@@ -18,7 +18,7 @@ function change<T>(
   return graphs.locked(principal.projectId, async (graph) => {
     const plan = new Plan(graph);
     const result = build(plan);
-    await applyPlan(db, plan, { actor: principal, source: 'edit', reason });
+    await applyPlan(db, plan, { actor: principal, reason });
     return result;
   });
 }
@@ -81,9 +81,11 @@ export interface LinkEnds {
   to: string;
 }
 
-export const addLink = (workspace: Workspace, { from, linkType, to }: LinkEnds): Promise<void> =>
+export const addLink = (workspace: Workspace, { from, linkType, to }: LinkEnds, reason: string): Promise<void> =>
   change(workspace, undefined, (plan) => {
-    const added = plan.link(plan.graph.require(from).id, linkType, plan.graph.require(to).id);
+    const added = plan.link(plan.graph.require(from).id, linkType, plan.graph.require(to).id, {
+      rationale: readReason(reason),
+    });
     if (!added) throw new Refusal('already_exists', 'That link exists already.');
   });
 

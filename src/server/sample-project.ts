@@ -39,12 +39,12 @@ export function createSampleProject(db: Database): Promise<void> {
       for (const [type, targets] of Object.entries(links))
         for (const target of targets) plan.link(idOf(number), type, idOf(target));
     }
-    await applyPlan(db, plan, { actor, source: 'sample' });
+    await applyPlan(db, plan, { actor });
 
     for (const [number, { reason, ...change }] of Object.entries(laterEdits)) {
       const later = new Plan(await privateGraph(db, id));
       later.update(idOf(number), change);
-      await applyPlan(db, later, { actor, source: 'sample', reason });
+      await applyPlan(db, later, { actor, reason });
     }
   });
 }

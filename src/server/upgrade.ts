@@ -11,6 +11,7 @@ import { DEFAULT_VERSION, defaultTemplate, descendsFrom } from '../projects/defa
 import { lockProject, projectsBasedBefore, readBaseVersion, saveBaseVersion } from '../projects/repository.ts';
 import { changesBetween, mergeTemplates, overlap, type PartChange } from '../projects/template-merge.ts';
 import type { Template } from '../projects/template-schema.ts';
+import { sealEarlierBatches } from '../records/batches.ts';
 
 const REASON = 'Corrections and additions from the default template, at an upgrade of Tracegate.';
 
@@ -44,6 +45,8 @@ async function upgradeTemplate(db: Database, projectId: string): Promise<void> {
   await lockProject(db, projectId);
   const baseVersion = await readBaseVersion(db, projectId);
   if (baseVersion >= DEFAULT_VERSION) return;
+  // Every project of storage format 2 comes by here, once.
+  await sealEarlierBatches(db, projectId);
   const [graph, base, latest] = [await privateGraph(db, projectId), defaultTemplate(baseVersion), defaultTemplate()];
   if (descendsFrom(graph.project.template, base)) {
     await reconfigure(db, graph.project, TRACEGATE, { template: corrected(graph, base, latest), reason: REASON });

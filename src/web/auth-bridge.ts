@@ -3,6 +3,7 @@ import { Refusal } from '../common/errors.ts';
 import { accessChange } from '../identity/access-change.ts';
 import { AUTH_PATH } from '../identity/endpoints.ts';
 import { type Person, personById } from '../identity/people.ts';
+import { noteFailedSignIn, noteSignIn, type WayIn } from '../identity/sign-in-record.ts';
 import type { Call } from './visit.ts';
 
 function forwardCookies({ res }: Call, headers: Headers): void {
@@ -43,13 +44,18 @@ export async function callAuth<Result>(call: Call, path: string, body: object): 
   );
 }
 
-export async function startSession(call: Call, person: Person): Promise<void> {
-  if (person.deactivatedAt)
+/** `way` is how the person got in, unless they were signed in already. */
+export async function startSession(call: Call, person: Person, way?: WayIn): Promise<void> {
+  const { db } = call.services;
+  if (person.deactivatedAt) {
+    if (way) await noteFailedSignIn(db, person.email, way);
     throw new Refusal('forbidden', 'This account is deactivated. Ask an instance administrator.');
+  }
   const { headers } = await call.services.auth.api.startSession({
     body: { userId: person.id },
     returnHeaders: true,
   });
+  if (way) await noteSignIn(db, person, way);
   forwardCookies(call, headers);
 }
 

@@ -1,9 +1,19 @@
-import type { Graph } from '../graph/graph.ts';
 import type { Item } from '../graph/item.ts';
+import type { Workspace } from '../graph/workspace.ts';
 
-type In = { graph: Graph };
+type In = Pick<Workspace, 'graph' | 'baseline'>;
 
-export const projectPath = ({ graph }: In, rest = ''): string => `/p/${graph.project.key}${rest}`;
+/** The pages that can show a baseline. */
+export const PAST_PAGES = /^\/(items|trace|export)\b/;
+
+export const baselinePath = ({ graph }: In, name: string, rest: string): string =>
+  `/p/${graph.project.key}/at/${encodeURIComponent(name)}${rest}`;
+
+/** Someone who is reading a baseline stays in it, as far as there is such a page. */
+export const projectPath = (within: In, rest = ''): string =>
+  within.baseline && PAST_PAGES.test(rest)
+    ? baselinePath(within, within.baseline.name, rest)
+    : `/p/${within.graph.project.key}${rest}`;
 
 /** Browsers resolve a number made only of dots as a relative path, so such an item goes by its id. */
 export const itemPath = (within: In, { number, id }: Item, rest = ''): string =>

@@ -14,6 +14,10 @@ import { inboxRoutes } from './changes/inbox.tsx';
 import { dispatch, sendFailure, visitOf } from './dispatch.tsx';
 import { exchangeRoutes } from './exchange/exchange.tsx';
 import { importRoutes } from './exchange/import.tsx';
+import { atBaseline } from './history/at-baseline.ts';
+import { baselineRoutes } from './history/baselines.tsx';
+import { changeRoutes } from './history/changes.tsx';
+import { compareRoutes } from './history/compare.tsx';
 import { homeRoutes } from './home/home.tsx';
 import { addLinkRoutes } from './items/add-link.tsx';
 import { itemEditorRoutes } from './items/editor.tsx';
@@ -35,7 +39,7 @@ import { coverageRoutes } from './trace/coverage.tsx';
 import { matrixRoutes } from './trace/matrix.tsx';
 import { riskRoutes } from './trace/risks.tsx';
 
-export const ROUTES: Route[] = [
+const PRESENT: Route[] = [
   ...signInRoutes,
   ...oneTimeLinkRoutes,
   ...companyRoutes,
@@ -64,8 +68,13 @@ export const ROUTES: Route[] = [
   ...memberRoutes,
   ...exchangeRoutes,
   ...importRoutes,
+  ...baselineRoutes,
+  ...compareRoutes,
+  ...changeRoutes,
   ...auditRoutes,
 ];
+
+export const ROUTES: Route[] = [...PRESENT, ...atBaseline(PRESENT)];
 
 const FORM_LIMIT_MB = 5;
 

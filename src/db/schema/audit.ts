@@ -1,5 +1,7 @@
-import { index, integer, jsonb, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import { sql } from 'drizzle-orm';
+import { index, integer, jsonb, pgTable, primaryKey, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
 import { time } from './columns.ts';
+import { inProject } from './projects.ts';
 
 export const auditEntries = pgTable(
   'audit_entries',
@@ -23,4 +25,33 @@ export const auditEntries = pgTable(
     index().on(t.chain, t.subject, t.seq),
     index().on(t.chain, t.event, t.seq),
   ],
+);
+
+/** Numbers the runs of entries that changed a project's graph or configuration. */
+export const changes = pgTable(
+  'changes',
+  {
+    projectId: inProject(),
+    number: integer().notNull(),
+    firstSeq: integer().notNull(),
+    lastSeq: integer().notNull(),
+    at: time().notNull(),
+  },
+  (t) => [primaryKey({ columns: [t.projectId, t.number] })],
+);
+
+export const baselines = pgTable(
+  'baselines',
+  {
+    projectId: inProject(),
+    name: text().notNull(),
+    note: text().notNull(),
+    /** The number of the last change that it holds. */
+    change: integer().notNull(),
+    digest: text().notNull(),
+    actorId: text(),
+    actorName: text().notNull(),
+    createdAt: time().notNull(),
+  },
+  (t) => [uniqueIndex('baselines_name').on(t.projectId, sql`lower(${t.name})`)],
 );

@@ -1,6 +1,5 @@
 import { sql } from 'drizzle-orm';
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
-import { timeNow } from './columns.ts';
 import { inProject } from './projects.ts';
 
 const content = () => ({
@@ -45,11 +44,9 @@ export const revisions = pgTable(
     itemId: itemId(),
     revision: integer().notNull(),
     ...content(),
-    source: text({ enum: ['edit', 'import', 'proposal', 'sample'] }).notNull(),
     actorName: text().notNull(),
     reason: text(),
     batchId: uuid(),
-    createdAt: timeNow(),
   },
   (t) => [primaryKey({ columns: [t.itemId, t.revision] })],
 );
@@ -64,6 +61,7 @@ export const links = pgTable(
     /** The target's fingerprint and revision when the link was made or last confirmed. */
     fingerprint: text().notNull(),
     toRevision: integer().notNull(),
+    rationale: text(),
     origin: jsonb(),
     /** A tombstone, so that every replica's copy of the graph hears of the removal. */
     removed: boolean().notNull(),
@@ -72,5 +70,6 @@ export const links = pgTable(
   (t) => [
     primaryKey({ columns: [t.fromId, t.type, t.toId] }),
     index().on(t.projectId, t.stamp, t.fromId, t.type, t.toId),
+    index('links_removed').on(t.toId).where(sql`${t.removed}`),
   ],
 );

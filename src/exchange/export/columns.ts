@@ -3,10 +3,11 @@ import { squash } from '../../common/text.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { type Item, isSuspect, type Link } from '../../graph/item.ts';
 import { byNumber, compareNumbers } from '../../graph/number-order.ts';
+import type { PastMark } from '../../graph/workspace.ts';
 import type { Project } from '../../projects/project.ts';
 import { OWN_ROLES } from '../import/mapping.ts';
 import { guessesFor } from '../import/suggest/headers.ts';
-import { CONTINUED, EXTRA_MARK, FIELD_MARK, stampHeader, stampOf } from '../own-headers.ts';
+import { BASELINE_HEADER, CONTINUED, EXTRA_MARK, FIELD_MARK, stampHeader, stampOf } from '../own-headers.ts';
 import { CHAPTER } from '../read/workbook.ts';
 
 export interface ExportedLink extends Pick<Link, 'type' | 'origin'> {
@@ -18,11 +19,12 @@ export interface ExportedLink extends Pick<Link, 'type' | 'origin'> {
 /** The graph at one moment, archived items included, unaffected by what changes while it is written out. */
 export interface Snapshot {
   project: Project;
+  baseline?: PastMark;
   items: Item[];
   links: Map<Item, ExportedLink[]>;
 }
 
-export function snapshotOf(graph: Graph): Snapshot {
+export function snapshotOf(graph: Graph, baseline?: PastMark): Snapshot {
   const items = [...graph.items()].sort(byNumber);
   const linksFrom = (from: Item) =>
     graph
@@ -35,7 +37,7 @@ export function snapshotOf(graph: Graph): Snapshot {
         suspect: isSuspect(graph, link),
       }))
       .sort((a, b) => compareNumbers(a.type, b.type) || byNumber(a.to, b.to));
-  return { project: graph.project, items, links: new Map(items.map((item) => [item, linksFrom(item)])) };
+  return { project: graph.project, baseline, items, links: new Map(items.map((item) => [item, linksFrom(item)])) };
 }
 
 export interface ItemColumn {
@@ -55,7 +57,14 @@ export function fieldHeader(project: Project, key: string): string {
   return others.map(squash).includes(squash(key)) ? FIELD_MARK + key : key;
 }
 
-export const stampColumn = (project: Project): ItemColumn => ({ header: stampHeader(project), value: stampOf });
+/** The last columns, which say where a row came from. */
+export const markColumns = ({ project, baseline }: Snapshot): ItemColumn[] => [
+  ...(baseline ? [{ header: BASELINE_HEADER, value: () => baseline.name }] : []),
+  { header: stampHeader(project), value: stampOf },
+];
+
+export const titleOf = ({ project, baseline }: Snapshot): string =>
+  baseline ? `${project.name}, at the baseline ${baseline.name} (SHA-256 ${baseline.digest})` : project.name;
 
 export function itemColumns(project: Project, items: Item[]): ItemColumn[] {
   const types = new Set(items.map((item) => item.type));

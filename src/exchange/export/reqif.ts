@@ -7,7 +7,7 @@ import type { Project } from '../../projects/project.ts';
 import type { ItemType } from '../../projects/template-schema.ts';
 import { identifierOf, validIdentifier } from '../identifiers.ts';
 import { TOOL_ID } from '../read/reqif-document.ts';
-import { type ExportedLink, fieldHeader, itemColumns, type Snapshot, stampColumn } from './columns.ts';
+import { type ExportedLink, fieldHeader, itemColumns, markColumns, type Snapshot, titleOf } from './columns.ts';
 
 const STANDARD_NAMES: Record<string, string> = {
   number: 'ReqIF.ForeignID',
@@ -25,8 +25,10 @@ const idFor = (project: Project, ...names: string[]) => `_${sha256([project.id, 
 
 type Identified = (name: string, identifier: string, content?: string, attributes?: Record<string, string>) => string;
 
-function attributesOf(project: Project, type: ItemType, items: Item[]) {
-  return [...itemColumns(project, items), stampColumn(project)].map(({ header, value }) => {
+function attributesOf(snapshot: Snapshot, type: ItemType) {
+  const { project } = snapshot;
+  const items = snapshot.items.filter((item) => item.type === type.slug);
+  return [...itemColumns(project, items), ...markColumns(snapshot)].map(({ header, value }) => {
     const field = type.fields.find(({ key }) => fieldHeader(project, key) === header);
     const choices = field && project.choicesOf(field);
     const kind = choices ? 'ENUMERATION' : header === 'description' ? 'XHTML' : 'STRING';
@@ -91,7 +93,8 @@ function datatypes(project: Project, attributes: Attribute[], identified: Identi
   );
 }
 
-export function* writeReqif({ project, items, links }: Snapshot): Generator<string> {
+export function* writeReqif(snapshot: Snapshot): Generator<string> {
+  const { project, items, links } = snapshot;
   const now = new Date().toISOString();
   const identified: Identified = (name, identifier, content = '', attributes = {}) => {
     const written = Object.entries(attributes).map(([key, value]) => ` ${key}="${escaped(value)}"`);
@@ -106,11 +109,7 @@ export function* writeReqif({ project, items, links }: Snapshot): Generator<stri
   const types = project.structure.itemTypes.map((type) => ({
     type,
     id: idFor(project, type.slug),
-    attributes: attributesOf(
-      project,
-      type,
-      items.filter((item) => item.type === type.slug),
-    ),
+    attributes: attributesOf(snapshot, type),
   }));
   const typeOf = new Map(types.map((each) => [each.type.slug, each]));
   const allLinks = [...links.values()].flat();
@@ -156,7 +155,7 @@ export function* writeReqif({ project, items, links }: Snapshot): Generator<stri
     tag('REQ-IF-TOOL-ID', tool),
     tag('REQ-IF-VERSION', '1.0'),
     tag('SOURCE-TOOL-ID', tool),
-    tag('TITLE', escaped(project.name)),
+    tag('TITLE', escaped(titleOf(snapshot))),
   ];
   yield '<?xml version="1.0" encoding="UTF-8"?>\n<REQ-IF xmlns="http://www.omg.org/spec/ReqIF/20110401/reqif.xsd" xmlns:xhtml="http://www.w3.org/1999/xhtml">\n';
   yield `<THE-HEADER><REQ-IF-HEADER IDENTIFIER="_${randomUUID()}">${header.join('')}</REQ-IF-HEADER></THE-HEADER>\n<CORE-CONTENT><REQ-IF-CONTENT>\n`;
@@ -189,7 +188,7 @@ export function* writeReqif({ project, items, links }: Snapshot): Generator<stri
   yield* streamed(items, object);
   yield '</SPEC-OBJECTS><SPEC-RELATIONS>\n';
   yield* streamed(allLinks, relation);
-  yield `</SPEC-RELATIONS><SPECIFICATIONS><SPECIFICATION IDENTIFIER="${idFor(project, 'SPECIFICATION')}" LAST-CHANGE="${now}" LONG-NAME="${escaped(project.name)}"><CHILDREN>\n`;
+  yield `</SPEC-RELATIONS><SPECIFICATIONS><SPECIFICATION IDENTIFIER="${idFor(project, 'SPECIFICATION')}" LAST-CHANGE="${now}" LONG-NAME="${escaped(titleOf(snapshot))}"><CHILDREN>\n`;
   yield* streamed(items, (item) =>
     identified('SPEC-HIERARCHY', idFor(project, item.id), reference('OBJECT', 'SPEC-OBJECT', identifierOf(item))),
   );

@@ -1,7 +1,7 @@
 import writeExcelFile, { type Cell } from 'write-excel-file/node';
 import { clip } from '../../common/text.ts';
 import { CHECK_HEADER, CONTINUED, checkOf, REPORT_BANNER, REPORT_HEAD_ROWS } from '../own-headers.ts';
-import { itemColumns, type Snapshot, stampColumn } from './columns.ts';
+import { itemColumns, markColumns, type Snapshot, titleOf } from './columns.ts';
 import type { Report, ReportCell } from './reports.ts';
 
 /** Excel holds 32,767 characters in a cell. */
@@ -28,8 +28,9 @@ const textCell = (text: string, style?: object): Cell =>
 const headerRow = (headers: string[]) =>
   headers.map((header) => textCell(header, { ...RULED, fontWeight: 'bold', backgroundColor: '#E8EBF2' }));
 
-function itemSheet({ project, items }: Snapshot) {
-  const columns = [...itemColumns(project, items), stampColumn(project)].flatMap(({ header, value }) => {
+function itemSheet(snapshot: Snapshot) {
+  const { project, items } = snapshot;
+  const columns = [...itemColumns(project, items), ...markColumns(snapshot)].flatMap(({ header, value }) => {
     const longest = items.reduce((most, item) => Math.max(most, value(item).length), 1);
     const width = Math.min(70, Math.max(12, header.length + 2, longest + 2));
     const piece = (text: string, at: number) =>
@@ -69,7 +70,7 @@ function linkSheet({ links }: Snapshot) {
   };
 }
 
-function reportSheet({ name, note, columns, rows }: Report, projectName: string) {
+function reportSheet({ name, note, columns, rows }: Report, title: string) {
   const textOf = (content: ReportCell) => clip(typeof content === 'string' ? content : content.text, CELL_LENGTH);
   const fillOf = (content: ReportCell) => typeof content !== 'string' && { backgroundColor: FILLS[content.tone] };
   const checkedRow = (row: ReportCell[]) => [
@@ -77,7 +78,7 @@ function reportSheet({ name, note, columns, rows }: Report, projectName: string)
     textCell(checkOf(row.map(textOf)), { ...RULED, textColor: '#6B7280', fontSize: 8 }),
   ];
   const banner = [
-    [textCell(`${REPORT_BANNER}: ${name}, ${projectName}`, { fontWeight: 'bold', fontSize: 14 })],
+    [textCell(`${REPORT_BANNER}: ${name}, ${title}`, { fontWeight: 'bold', fontSize: 14 })],
     [textCell(`${note} Exported ${new Date().toISOString().slice(0, 10)}.`)],
   ];
   const data = [...banner, headerRow([...columns.map(({ header }) => header), CHECK_HEADER]), ...rows.map(checkedRow)];
@@ -94,7 +95,7 @@ export async function* writeXlsx(snapshot: Snapshot, reports: Report[]): AsyncGe
   const sheets = [
     itemSheet(snapshot),
     linkSheet(snapshot),
-    ...reports.map((report) => reportSheet(report, snapshot.project.name)),
+    ...reports.map((report) => reportSheet(report, titleOf(snapshot))),
   ];
   yield await writeExcelFile(sheets, { fontFamily: 'Calibri', fontSize: 11 }).toBuffer();
 }

@@ -65,7 +65,7 @@ export function basesFor({ from, history }: Start, item: Item): (part: string) =
     };
   }
   // An edit that an earlier import took in is not made again, whatever has become of it here.
-  const seen = [first, ...later.filter(({ source }) => from === 'nothing' || source === 'import')];
+  const seen = [first, ...later.filter(({ reason }) => from === 'nothing' || reason?.startsWith(reasonFor('')))];
   // With nothing to start from, a row may only fill an empty field.
   const lastOf = (part: string) => (from === 'export' ? partOf(first, part) : part.includes(':') ? '' : undefined);
   return (part) => ({ known: seen.map((each) => partOf(each, part)), last: lastOf(part) });

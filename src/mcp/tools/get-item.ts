@@ -1,11 +1,15 @@
 import { z } from 'zod';
+import { Refusal } from '../../common/errors.ts';
 import { offsetOf } from '../../common/paging.ts';
+import { quote } from '../../common/text.ts';
 import { wordingFindings } from '../../coverage/wording.ts';
 import { type Part, partsOf } from '../../graph/content.ts';
 import { isSuspect, labelOf, otherEnd } from '../../graph/item.ts';
+import { graphAt } from '../../history/graph-at.ts';
+import { requireChangeAt } from '../../history/points.ts';
 import { estimateOf } from '../../projects/risk.ts';
 import { linksInOrder } from '../../search/search.ts';
-import { cursorArgument, fitting, itemArgument, jsonSize, RESULT_BYTES } from '../shapes.ts';
+import { cursorArgument, fitting, itemArgument, jsonSize, RESULT_BYTES, shortText } from '../shapes.ts';
 import { defineTool } from '../tool.ts';
 
 const LINKS_PER_PAGE = 100;
@@ -39,7 +43,11 @@ export const getItem = defineTool({
   effect: 'reads',
   description: `Returns one accepted item of the trace graph: its type, text, fields, imported extra attributes and links. A link points from the dependent item to what it depends on, and is suspect when its target has changed since it was made. Use it to learn an item's type before choosing an action. Pending proposals are not items and do not show here.
 Many links, or a very long text (textContinues), continue at nextCursor.`,
-  input: { item: itemArgument.describe("The item's number (such as DI-014) or UUID"), cursor: cursorArgument },
+  input: {
+    item: itemArgument.describe("The item's number (such as DI-014) or UUID"),
+    at: shortText.optional().describe('A baseline or a time, to get the item as it was then'),
+    cursor: cursorArgument,
+  },
   output: {
     id: z.string(),
     number: z.string(),
@@ -60,14 +68,23 @@ Many links, or a very long text (textContinues), continue at nextCursor.`,
         to: z.string(),
         title: z.string(),
         suspect: z.boolean(),
+        rationale: z.string().optional(),
         archived: z.boolean().optional(),
       }),
     ),
     linkCount: z.int(),
+    at: z.string().optional(),
     nextCursor: z.string().optional(),
   },
-  handler({ item: reference, cursor = '' }, { workspace: { graph } }) {
+  async handler({ item: reference, at, cursor = '' }, { workspace }) {
+    const { db, principal } = workspace;
+    const graph = at ? await graphAt(workspace, await requireChangeAt(db, principal.projectId, at)) : workspace.graph;
     const { project } = graph;
+    if (at && !graph.find(reference) && workspace.graph.find(reference))
+      throw new Refusal(
+        'item_not_found',
+        `${workspace.graph.require(reference).number} did not exist yet at ${quote(at)}.`,
+      );
     const item = graph.require(reference);
     const type = project.itemType(item.type);
     const [linkOffset = 0, textOffset = 0] = cursor.split('.').map(offsetOf);
@@ -83,6 +100,7 @@ Many links, or a very long text (textContinues), continue at nextCursor.`,
         ...ends,
         title: labelOf(other),
         suspect: isSuspect(graph, link),
+        ...(link.rationale && { rationale: link.rationale }),
         ...(other.archived && { archived: true }),
       };
     });
@@ -112,6 +130,7 @@ Many links, or a very long text (textContinues), continue at nextCursor.`,
       ...(!text.complete && { textContinues: true }),
       links,
       linkCount: all.length,
+      ...(at && { at }),
       ...((!text.complete || linksEnd < all.length) && { nextCursor: `${linksEnd}${nextText}` }),
     };
   },

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { pageOf } from '../../common/paging.ts';
+import { listBaselines } from '../../history/baselines.ts';
 import { cursorArgument, jsonSize, presented, RESULT_BYTES, windowOf } from '../shapes.ts';
 import { defineTool } from '../tool.ts';
 
@@ -11,7 +12,7 @@ export const getProject = defineTool({
   title: 'Get the project',
   scope: 'read',
   effect: 'reads',
-  description: `Describes the one project that this connection belongs to: the product's intended use, users, environment, standards and glossary; the item types with their fields and counts; the link types; and the risk scales with the acceptability matrix. Use it to answer questions about the project, or before proposing without a brief. A brief already holds what it needs from here. Lists that do not fit, such as a long glossary, continue at nextCursor.`,
+  description: `Describes the one project that this connection belongs to: the product's intended use, users, environment, standards and glossary; the item types with their fields and counts; the link types; the baselines, newest first; and the risk scales with the acceptability matrix. Use it to answer questions about the project, or before proposing without a brief. A brief already holds what it needs from here. Lists that do not fit, such as a long glossary, continue at nextCursor.`,
   input: { cursor: cursorArgument },
   output: {
     key: z.string(),
@@ -38,10 +39,13 @@ export const getProject = defineTool({
     riskScales: z
       .object({ severity: scale, probability: scale, acceptable: z.record(z.string(), texts), confirmed: z.boolean() })
       .optional(),
+    baselines: z.array(
+      z.object({ name: z.string(), createdAt: z.string(), by: z.string(), note: z.string(), digest: z.string() }),
+    ),
     glossaryTotal: z.int(),
     nextCursor: z.string().optional(),
   },
-  handler({ cursor }, { workspace: { graph } }) {
+  async handler({ cursor }, { workspace: { db, graph } }) {
     const { project } = graph;
     const { key, name, sample, cautions, structure } = project;
     const { matrixConfirmed: confirmed, glossary, standards, ...statements } = project.context;
@@ -64,8 +68,16 @@ export const getProject = defineTool({
       confirmed,
     };
 
-    // One cursor runs through the four lists, one after another.
-    const entries: unknown[] = [...itemTypes, ...linkTypes, ...standards, ...glossary];
+    const baselines = (await listBaselines(db, project.id)).map(({ name, createdAt, actorName, note, digest }) => ({
+      name,
+      createdAt: createdAt.toISOString(),
+      by: actorName,
+      note,
+      digest,
+    }));
+
+    // One cursor runs through the lists, one after another.
+    const entries: unknown[] = [...itemTypes, ...linkTypes, ...baselines, ...standards, ...glossary];
     const window = windowOf({ cursor, limit: entries.length });
     const { rows, paging } = presented(
       pageOf(entries, window),
@@ -86,6 +98,7 @@ export const getProject = defineTool({
       cautions,
       itemTypes: onThisPage(itemTypes),
       linkTypes: onThisPage(linkTypes),
+      baselines: onThisPage(baselines),
       context: { ...statements, standards: onThisPage(standards), glossary: onThisPage(glossary) },
       riskScales,
       glossaryTotal: glossary.length,

@@ -1,139 +1,128 @@
 import { pipeline } from 'node:stream/promises';
-import { type AuditEntry, canonicalJson, INSTANCE_CHAIN } from '../../audit/append.ts';
+import { INSTANCE_CHAIN } from '../../audit/append.ts';
 import { type AuditFilter, listEntries, readChain } from '../../audit/entries.ts';
-import { clip } from '../../common/text.ts';
+import type { Kind } from '../../audit/events.ts';
+import { Refusal } from '../../common/errors.ts';
+import { fold, quote } from '../../common/text.ts';
+import { storable } from '../../common/validation.ts';
 import { BYTE_ORDER_MARK, csvLines } from '../../exchange/export/csv.ts';
-import { reviewPath } from '../../proposals/batch.ts';
+import { KINDS } from '../../records/kinds/index.ts';
+import { aboutItem, type ReadEntry, readerOf } from '../../records/reading.ts';
 import { get } from '../route.ts';
-import { Differences } from '../ui/diff.tsx';
 import { Input, Select } from '../ui/fields.tsx';
 import { Filters, LinkButton } from '../ui/forms.tsx';
 import { Page } from '../ui/layout.tsx';
 import { PagedTable, Time } from '../ui/parts.tsx';
 import type { PersonVisit } from '../visit.ts';
+import { Entry } from './entry.tsx';
 
-const KINDS = ['item', 'link', 'proposal', 'action', 'project', 'member', 'token'];
+const PROJECT_KINDS = (Object.keys(KINDS) as Kind[]).filter((kind) => kind !== 'account');
 const DAY_MS = 86_400_000;
 
 const chainOf = ({ workspace }: PersonVisit) => workspace?.principal.projectId ?? INSTANCE_CHAIN;
 
-function filterOf({ query, workspace }: PersonVisit): AuditFilter {
-  const day = (name: string, later = 0) => {
-    const start = /^[12]\d{3}-\d\d-\d\d$/.test(query.get(name)) ? Date.parse(query.get(name)) : Number.NaN;
-    return Number.isNaN(start) ? undefined : new Date(start + later);
-  };
-  const subject = query.get('subject').trim();
+async function filterOf({ query, workspace, services }: PersonVisit): Promise<AuditFilter> {
+  function day(name: string, later = 0): Date | undefined {
+    const text = query.get(name);
+    const start = /^[12]\d{3}-\d\d-\d\d$/.test(text) ? Date.parse(text) : Number.NaN;
+    if (text && Number.isNaN(start))
+      throw new Refusal('invalid_input', `${quote(text)} is not a date such as 2027-03-01.`);
+    return text ? new Date(start + later) : undefined;
+  }
+  const subject = storable(query.get('subject'));
+  const item = subject ? workspace?.graph.find(subject) : undefined;
+  const about =
+    workspace && item ? await aboutItem(services.db, workspace.graph, item) : [{ subjects: [subject, fold(subject)] }];
+  const kinds = PROJECT_KINDS.filter((kind) => kind === query.get('kind'));
   return {
-    kind: query.get('kind'),
-    subject: workspace?.graph.find(subject)?.number ?? subject,
-    actor: query.get('actor').trim(),
+    kinds: kinds.length ? kinds : undefined,
+    about: subject ? about : undefined,
+    actor: storable(query.get('actor')),
     from: day('from'),
     until: day('to', DAY_MS),
   };
 }
 
-/** A state as lines of names and values, leaving out the ids that mean nothing to a reader. */
-function flattened(value: unknown, path = ''): [string, string][] {
-  if (typeof value !== 'object' || value === null)
-    return value == null || value === '' ? [] : [[path, clip(String(value), 3000)]];
-  return Object.entries(value).flatMap(([key, inner]) =>
-    /^(id|\w+Id|fingerprint)$/.test(key) ? [] : flattened(inner, path ? `${path}.${key}` : key),
+function AccountsPointer({ isAdministrator }: { isAdministrator: boolean }) {
+  const name = isAdministrator ? (
+    <a href="/admin/audit">the record of accounts</a>
+  ) : (
+    'the record of accounts, which instance administrators can open'
   );
-}
-
-function Change({ before, after }: Pick<AuditEntry, 'before' | 'after'>) {
-  const [was, now] = [new Map(flattened(before)), new Map(flattened(after))];
-  const keys = [...new Set([...was.keys(), ...now.keys()])].filter((key) => was.get(key) !== now.get(key));
-  if (keys.length === 0) return null;
-  return (
-    <details>
-      <summary class="muted">Before and after</summary>
-      <Differences
-        changes={keys
-          .slice(0, 40)
-          .map((key) => ({ key, label: key, before: was.get(key) ?? '', after: now.get(key) ?? '' }))}
-      />
-      {keys.length > 40 && <p class="muted">The export has all {keys.length} values.</p>}
-    </details>
-  );
+  return <>Sign-ins and failed attempts are in {name}.</>;
 }
 
 async function auditPage(visit: PersonVisit) {
-  const { services, query, workspace, req } = visit;
+  const { services, query, workspace, req, person } = visit;
   const window = query.window(40);
-  const page = await listEntries(services.db, chainOf(visit), filterOf(visit), window);
+  const { rows, total } = await listEntries(services.db, chainOf(visit), await filterOf(visit), window);
+  const read = await readerOf(services.db, workspace?.graph.project);
+  const kinds = PROJECT_KINDS.map((kind) => [kind, KINDS[kind].name] as const);
   return (
     <Page
       title={workspace ? 'Audit record' : 'Audit record of accounts'}
       section={workspace ? 'Audit record' : 'People'}
       lead={
         <>
-          Every change and decision, in order. Entries cannot be edited, and <code>tracegate audit verify</code> checks
-          their hash chain.
+          Everything that was done, newest first. Entries cannot be edited, and <code>tracegate audit verify</code>{' '}
+          checks them. {workspace && <AccountsPointer isAdministrator={person.instanceAdmin} />}
         </>
       }
       actions={<LinkButton href={`${req.path}/export?${query.params}`}>Export as CSV</LinkButton>}
     >
       <Filters action={req.path}>
-        {workspace && <Select name="kind" label="Kind" value={query.get('kind')} choices={[['', 'Any'], ...KINDS]} />}
+        {workspace && <Select name="kind" label="Kind" value={query.get('kind')} choices={[['', 'Any'], ...kinds]} />}
         <Input
           name="subject"
-          label="Subject"
+          label="About"
           value={query.get('subject')}
-          placeholder={workspace ? 'Number, slug or email' : 'Email'}
+          placeholder={workspace ? 'Item, action or email' : 'Email'}
         />
-        <Input name="actor" label="By" value={query.get('actor')} />
+        <Input name="actor" label="By" value={query.get('actor')} placeholder="Whole name or email" />
         <Input name="from" label="From" type="date" value={query.get('from')} />
         <Input name="to" label="To" type="date" value={query.get('to')} />
       </Filters>
       <PagedTable
-        page={page}
+        page={{ rows: rows.map(read), total }}
         window={window}
         empty="No entry matches."
         columns={[
           ['Entry', ({ seq, hash }) => <span title={hash}>{seq}</span>, 'number'],
           ['When', ({ at }) => <Time at={at} />, 'tight'],
-          ['Who', ({ actorName }) => actorName, 'tight'],
-          [
-            'What',
-            ({ event, subject, reason, batchId, before, after }) => (
-              <>
-                <strong>{event.replace(/[.-]/g, ' ')}</strong> {!event.startsWith('proposal') && subject}{' '}
-                {batchId && workspace && <a href={reviewPath(workspace.graph.project.key, batchId)}>in this batch</a>}
-                {reason && <p class="muted">{reason}</p>}
-                <Change before={before} after={after} />
-              </>
-            ),
-          ],
+          ['What', (entry) => <Entry entry={entry} />],
         ]}
       />
     </Page>
   );
 }
 
-const COLUMNS = [
-  'chain',
-  'seq',
-  'at',
-  'actorId',
-  'actorName',
-  'event',
-  'subject',
-  'before',
-  'after',
-  'reason',
-  'batchId',
-  'hash',
-] as const;
+const HEADERS = [
+  'Entry',
+  'Time (UTC)',
+  'Person',
+  'Email',
+  'Event',
+  'What happened',
+  'Value',
+  'Before',
+  'After',
+  'Reason',
+  'Hash',
+];
+
+/** A row for each value that an entry touched, and one for an entry that touched none. */
+function rowsOf({ seq, at, actorName, email, event, sentence, values, reason, hash }: ReadEntry): unknown[][] {
+  const cells = values.length ? values.map(({ label, before, after }) => [label, before, after]) : [['', '', '']];
+  return cells.map((value) => [seq, at.toISOString(), actorName, email, event, sentence, ...value, reason, hash]);
+}
 
 async function exportEntries(visit: PersonVisit) {
-  const cell = (value: unknown) =>
-    value instanceof Date ? value.toISOString() : value && typeof value === 'object' ? canonicalJson(value) : value;
+  const { db } = visit.services;
+  const [filter, read] = [await filterOf(visit), await readerOf(db, visit.workspace?.graph.project)];
   async function* lines() {
-    yield BYTE_ORDER_MARK + csvLines([[...COLUMNS]]);
-    for await (const entries of readChain(visit.services.db, chainOf(visit), filterOf(visit))) {
-      yield csvLines(entries.map((entry) => COLUMNS.map((column) => cell(entry[column]))));
-    }
+    yield BYTE_ORDER_MARK + csvLines([HEADERS]);
+    for await (const entries of readChain(db, chainOf(visit), filter))
+      for (const entry of entries) yield csvLines(rowsOf(read(entry)));
   }
   await pipeline(lines(), visit.res.attachment(`${visit.workspace?.graph.project.key ?? 'accounts'}-audit.csv`));
   return undefined;

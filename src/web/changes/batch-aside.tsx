@@ -17,6 +17,7 @@ const KEYS = [
   ['a', 'Accept'],
   ['e', 'Edit; Ctrl+Enter accepts the edit'],
   ['d', 'Dismiss; type a reason, or Tab to a ready one, then Enter'],
+  ['u', 'Undo your latest decision'],
   ['Esc', 'Leave a form; what you typed is kept'],
   ['?', 'This list'],
 ] as const;

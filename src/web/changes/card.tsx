@@ -110,8 +110,17 @@ function Decision({ card: { lead }, path }: CardProps) {
       </span>
       {newItemId && <ItemNumber item={graph.item(newItemId)} />}
       {status === 'dismissed' && can(principal, 'decide') && (
-        <PostButton action={`${path}/${position}/reopen`} values={{ position }}>
+        <PostButton action={`${path}/${position}/reopen`} values={{ position }} data-key="u">
           Reopen
+        </PostButton>
+      )}
+      {status === 'accepted' && can(principal, 'decide') && (
+        <PostButton
+          action={`${path}/${position}/undo`}
+          values={{ position, acceptedAt: changedAt.toISOString() }}
+          data-key="u"
+        >
+          Undo
         </PostButton>
       )}
     </div>

@@ -3,6 +3,7 @@ import { listed, plural } from '../../common/text.ts';
 import { type Proposal, reviewPath } from '../../proposals/batch.ts';
 import type { Draft } from '../../proposals/drafts.ts';
 import { accept, type Decided, dismiss, reopen, type Selection } from '../../review/decide.ts';
+import { undoAcceptance } from '../../review/undo.ts';
 import { isChanged } from '../form/typed.ts';
 import { postedEdit } from '../items/item-fields.tsx';
 import { post, redirect } from '../route.ts';
@@ -61,4 +62,7 @@ export const decisionRoutes = [
     dismiss(workspace, selection, [form.get('quickReason'), form.get('reason').trim()].filter(Boolean).join(': ')),
   ),
   decision('reopen', 'Reopened', ({ workspace }, selection) => reopen(workspace, selection)),
+  decision('undo', 'Undid the acceptance of', ({ workspace, form }, { batchId, positions }) =>
+    undoAcceptance(workspace, batchId, positions[0] as number, form.get('acceptedAt')),
+  ),
 ];

@@ -70,10 +70,12 @@ async function upload(visit: ProjectVisit) {
   );
 }
 
-async function download({ workspace: { graph }, param, res }: ProjectVisit) {
+async function download({ workspace, param, res }: ProjectVisit) {
+  const { graph, baseline } = workspace;
+  const name = baseline ? `${graph.project.key} at ${baseline.name.replace(/[\\/]/g, '-')}` : graph.project.key;
   const format = FORMATS.find((each) => each === param('format'));
   if (!format) throw new Refusal('not_found', `The formats are ${FORMATS.join(', ')}.`);
-  await pipeline(await exportGraph(graph, format), res.attachment(`${graph.project.key}.${format}`));
+  await pipeline(await exportGraph(workspace, format), res.attachment(`${name}.${format}`));
   return undefined;
 }
 

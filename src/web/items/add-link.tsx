@@ -4,12 +4,11 @@ import { likelyPartners, linksBetween } from '../../search/link-choices.ts';
 import { itemPath } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
 import { Input, Select } from '../ui/fields.tsx';
-import { Filters, PostButton } from '../ui/forms.tsx';
+import { Filters, Form, Submit } from '../ui/forms.tsx';
 import { ItemLink, linkWords } from '../ui/item.tsx';
 import { Page } from '../ui/layout.tsx';
 import { Empty, Table } from '../ui/parts.tsx';
 import type { ProjectVisit } from '../visit.ts';
-import { postedEnds } from './links.tsx';
 
 const MOST_OFFERED = 20;
 
@@ -22,13 +21,9 @@ function pickerPage({ workspace, param, query }: ProjectVisit) {
   const buttons = (other: Item) => (
     <div class="row">
       {linksBetween(graph, item, other).map(({ from, type, to }) => (
-        <PostButton
-          action={`${path}?${query.params}`}
-          values={{ from: from.id, linkType: type.slug, to: to.id }}
-          tone={type.general ? 'quiet' : 'plain'}
-        >
+        <Submit name="link" value={`${from.id} ${type.slug} ${to.id}`} tone={type.general ? 'quiet' : 'plain'}>
           {item.number} {from === item ? linkWords(type.slug) : type.inverse} {other.number}
-        </PostButton>
+        </Submit>
       ))}
     </div>
   );
@@ -46,13 +41,18 @@ function pickerPage({ workspace, param, query }: ProjectVisit) {
       {others.length === 0 ? (
         <Empty>No item matches.</Empty>
       ) : (
-        <Table
-          rows={others}
-          columns={[
-            ['Other item', (other) => <ItemLink item={other} />],
-            ['Add the link', buttons],
-          ]}
-        />
+        <Form action={`${path}?${query.params}`}>
+          {/* Enter presses a form's first button, which must not be a link's. */}
+          <button type="submit" hidden disabled />
+          <Input name="reason" label="Why the link holds" hint="It stays with the link." />
+          <Table
+            rows={others}
+            columns={[
+              ['Other item', (other) => <ItemLink item={other} />],
+              ['Add the link', buttons],
+            ]}
+          />
+        </Form>
       )}
       <p class="muted">
         The {MOST_OFFERED} likeliest at most; search for any other. A link on a pale button counts for nothing in the
@@ -63,9 +63,10 @@ function pickerPage({ workspace, param, query }: ProjectVisit) {
 }
 
 async function add(visit: ProjectVisit) {
-  const { workspace, param } = visit;
+  const { workspace, param, form } = visit;
   const item = workspace.graph.require(param('item'));
-  await addLink(workspace, postedEnds(visit));
+  const [from = '', linkType = '', to = ''] = form.get('link').split(' ');
+  await addLink(workspace, { from, linkType, to }, form.get('reason'));
   return redirect(itemPath(workspace, item, '#links'), 'The link is added.');
 }
 

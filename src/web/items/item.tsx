@@ -132,7 +132,7 @@ async function itemPage(visit: ProjectVisit) {
           )}
         </Section>
       )}
-      {pending.total > 0 && (
+      {pending.total > 0 && !workspace.baseline && (
         <Section title="Pending proposals" total={pending.total}>
           <BatchTable page={pending} window={window} name="batches" empty="" />
         </Section>

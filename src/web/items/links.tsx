@@ -28,9 +28,9 @@ export async function linksSection({ workspace, query }: ProjectVisit, item: Ite
     itemPath(workspace, item, `/links/${sha256(linkKey(link)).slice(0, 12)}/${verb}`);
   const ends = (link: Link) => ({ from: link.fromId, linkType: link.type, to: link.toId });
 
-  const baselineKey = (link: Link) => `${link.toId} ${link.toRevision}`;
-  const suspects = new Map(page.rows.filter((link) => isSuspect(graph, link)).map((link) => [baselineKey(link), link]));
-  const baselines = new Map(
+  const textKey = (link: Link) => `${link.toId} ${link.toRevision}`;
+  const suspects = new Map(page.rows.filter((link) => isSuspect(graph, link)).map((link) => [textKey(link), link]));
+  const linkedTexts = new Map(
     await Promise.all(
       [...suspects].map(
         async ([key, link]) => [key, await revisionAt(db, project.id, link.toId, link.toRevision)] as const,
@@ -40,7 +40,7 @@ export async function linksSection({ workspace, query }: ProjectVisit, item: Ite
 
   function Suspicion({ link }: { link: Link }) {
     const target = graph.item(link.toId);
-    const changes = differences(project.itemType(target.type), baselines.get(baselineKey(link)) ?? target, target);
+    const changes = differences(project.itemType(target.type), linkedTexts.get(textKey(link)) ?? target, target);
     return (
       <Callout tone="warn">
         <p>
@@ -82,6 +82,11 @@ export async function linksSection({ workspace, query }: ProjectVisit, item: Ite
             (link) => (
               <>
                 <ItemLink item={otherEnd(graph, link, item.id)} />
+                {link.rationale && (
+                  <p class="rationale">
+                    <span>Why</span> <bdi>{link.rationale}</bdi>
+                  </p>
+                )}
                 {isSuspect(graph, link) && (
                   <>
                     {' '}

@@ -8,6 +8,7 @@ import {
 } from '../../identity/company-sign-in.ts';
 import { joinAsNewPerson, openLink } from '../../identity/one-time-links.ts';
 import { noteAccountEvent } from '../../identity/people.ts';
+import { noteFailedSignIn } from '../../identity/sign-in-record.ts';
 import { startSession, whileSignedIn } from '../auth-bridge.ts';
 import { leaveCookie, takeCookie } from '../cookies.ts';
 import { localPath } from '../paths.ts';
@@ -39,7 +40,11 @@ async function comeBack(visit: Visit) {
     takeCookie(visit, TICKET_COOKIE) ?? '',
   );
   if (purpose.to === 'sign-in') {
-    await startSession(visit, await personWithIdentity(db, identity));
+    const known = await personWithIdentity(db, identity).catch(async (error: unknown) => {
+      await noteFailedSignIn(db, '', 'a company account');
+      throw error;
+    });
+    await startSession(visit, known, 'a company account');
     return redirect(purpose.next);
   }
   if (purpose.to === 'join') {
@@ -49,6 +54,7 @@ async function comeBack(visit: Visit) {
       await joinAsNewPerson(db, purpose.invitation, identity.name || email || '', (userId) =>
         bindIdentity(db, userId, identity),
       ),
+      'a company account',
     );
     return redirect(`/p/${project?.key}`);
   }

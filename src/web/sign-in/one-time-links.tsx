@@ -53,7 +53,7 @@ async function setupPage({ services, param, req }: Visit) {
 async function setUp(visit: Visit) {
   const { services, param, form } = visit;
   const details = { name: form.get('name'), email: form.get('email'), password: form.get('password') };
-  await startSession(visit, await redeemSetup(services.db, param('secret'), details));
+  await startSession(visit, await redeemSetup(services.db, param('secret'), details), 'a one-time link');
   return redirect('/');
 }
 
@@ -120,7 +120,7 @@ async function join(visit: Visit) {
   const member = person
     ? await joinSignedIn(db, param('secret'), person)
     : await joinWithPassword(db, param('secret'), { name: form.get('name'), password: form.get('password') });
-  if (!person) await startSession(visit, member);
+  if (!person) await startSession(visit, member, 'a one-time link');
   const [membership] = await membershipsOf(db, member, project?.key);
   return redirect(`/p/${project?.key}`, `Your role in this project is ${membership?.role}.`);
 }
@@ -142,7 +142,11 @@ async function resetPage({ services, param, req }: Visit) {
 }
 
 async function reset(visit: Visit) {
-  await startSession(visit, await redeemReset(visit.services.db, visit.param('secret'), visit.form.get('password')));
+  await startSession(
+    visit,
+    await redeemReset(visit.services.db, visit.param('secret'), visit.form.get('password')),
+    'a one-time link',
+  );
   return redirect('/', 'Your password is set.');
 }
 

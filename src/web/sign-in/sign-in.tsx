@@ -1,8 +1,9 @@
 import { Refusal } from '../../common/errors.ts';
 import { fold } from '../../common/text.ts';
 import { AUTH_PATH, SIGN_IN_PATH } from '../../identity/endpoints.ts';
-import { hasInstanceAdmin } from '../../identity/people.ts';
+import { hasInstanceAdmin, requirePerson } from '../../identity/people.ts';
 import { CODE_ATTEMPTS } from '../../identity/sessions.ts';
+import { noteFailedSignIn, noteSignIn, type WayIn } from '../../identity/sign-in-record.ts';
 import { callAuth, waitingSignIn } from '../auth-bridge.ts';
 import { localPath, withQuery } from '../paths.ts';
 import { get, post, redirect } from '../route.ts';
@@ -78,20 +79,34 @@ async function codePage(visit: Visit) {
   );
 }
 
+/** Records a wrong password or code. One that a limit turned away was never tested, and could flood the record. */
+const recordingFailure =
+  ({ services }: Visit, email: string, way: WayIn) =>
+  async (error: unknown): Promise<never> => {
+    if (error instanceof Refusal && error.code === 'sign_in_failed') await noteFailedSignIn(services.db, email, way);
+    throw error;
+  };
+
 async function signIn(visit: Visit) {
+  const { db } = visit.services;
   const [email, password] = [fold(visit.form.get('email')), visit.form.get('password')];
   const result = await passwordAttempt(visit, email, () =>
     callAuth<{ twoFactorRedirect?: boolean }>(visit, '/sign-in/email', { email, password }),
-  );
+  ).catch(recordingFailure(visit, email, 'a password'));
+  if (!result.twoFactorRedirect) await noteSignIn(db, await requirePerson(db, email), 'a password');
   return redirect(result.twoFactorRedirect ? withQuery(CODE_PATH, { next: nextPath(visit) }) : nextPath(visit));
 }
 
 async function verifyCode(visit: Visit) {
   const waiting = await waitingSignIn(visit);
   if (!waiting?.attemptsLeft) throw new Refusal('sign_in_failed', waiting ? TOO_MANY : ENDED);
-  await codeAttempt(visit, waiting.person).catch(async (error: unknown) => {
-    throw (await waitingSignIn(visit))?.attemptsLeft === 0 ? new Refusal('sign_in_failed', TOO_MANY) : error;
-  });
+  const way = 'a password and a code';
+  await codeAttempt(visit, waiting.person)
+    .catch(recordingFailure(visit, waiting.person.email, way))
+    .catch(async (error: unknown) => {
+      throw (await waitingSignIn(visit))?.attemptsLeft === 0 ? new Refusal('sign_in_failed', TOO_MANY) : error;
+    });
+  await noteSignIn(visit.services.db, waiting.person, way);
   return redirect(nextPath(visit));
 }
 

@@ -69,6 +69,8 @@ interface InputProps extends FieldProps {
   autocomplete?: string;
   placeholder?: string;
   accept?: string;
+  /** The id of a list of suggestions. */
+  list?: string;
   minLength?: number;
 }
 

@@ -1,17 +1,19 @@
 import type { ComponentChildren } from 'preact';
-import type { Workspace } from '../../graph/workspace.ts';
+import type { PastMark, Workspace } from '../../graph/workspace.ts';
 import { can, type Permission } from '../../identity/principal.ts';
 import { asset, MODULES } from '../assets.ts';
-import { projectPath } from '../paths.ts';
+import { projectPath, withQuery } from '../paths.ts';
 import { useVisit } from '../visit.ts';
 import { Form } from './forms.tsx';
 import { Messages } from './messages.tsx';
+import { Time } from './parts.tsx';
 
 const SECTIONS: [label: string, path: string, needs: Permission][] = [
   ['Overview', '', 'read'],
   ['Changes', '/changes', 'read'],
   ['Items', '/items', 'read'],
   ['Trace', '/trace', 'read'],
+  ['History', '/history', 'read'],
   ['Actions', '/actions', 'read'],
   ['Import and export', '/exchange', 'read'],
   ['Audit record', '/audit', 'read'],
@@ -65,6 +67,24 @@ function ProjectNav({ workspace, section }: { workspace: Workspace; section?: st
   );
 }
 
+function BaselineBanner({ workspace: { graph }, baseline }: { workspace: Workspace; baseline: PastMark }) {
+  const { req } = useVisit();
+  return (
+    <p class="callout warn baseline-banner">
+      This is the baseline{' '}
+      <strong>
+        <bdi>{baseline.name}</bdi>
+      </strong>{' '}
+      of <Time at={baseline.createdAt} />, not the present.{' '}
+      <a href={req.path.replace(/(?<=^\/p\/[^/]+)\/at\/[^/]+/, '')}>See this page as it is now</a>, or{' '}
+      <a href={withQuery(projectPath({ graph }, '/history/compare'), { since: baseline.name })}>
+        what has changed since
+      </a>
+      .
+    </p>
+  );
+}
+
 interface PageProps {
   title: string;
   /** The entry to mark in the navigation. The title, unless given. */
@@ -80,7 +100,7 @@ export function Page({ title, section = title, heading = title, lead, actions, c
   const { person, workspace } = useVisit();
   const current = (label: string) => (label === section ? 'page' : undefined);
   return (
-    <Document title={title} class="app">
+    <Document title={workspace?.baseline ? `${title} at ${workspace.baseline.name}` : title} class="app">
       <a class="skip" href="#content">
         Skip to content
       </a>
@@ -107,6 +127,7 @@ export function Page({ title, section = title, heading = title, lead, actions, c
         </nav>
       </header>
       <main id="content">
+        {workspace?.baseline && <BaselineBanner workspace={workspace} baseline={workspace.baseline} />}
         <Messages />
         <div class="page-head">
           <div>

@@ -2,7 +2,7 @@
 import { squash } from '../../../common/text.ts';
 import type { Project } from '../../../projects/project.ts';
 import type { ItemType } from '../../../projects/template-schema.ts';
-import { EXTRA_MARK, FIELD_MARK, STAMP_HEADER, stampHeader } from '../../own-headers.ts';
+import { BASELINE_HEADER, EXTRA_MARK, FIELD_MARK, STAMP_HEADER, stampHeader } from '../../own-headers.ts';
 import { OWN_ROLES } from '../mapping.ts';
 import { isIn, nameOf, placeIn, WORDS, wordsIn } from './words.ts';
 
@@ -54,6 +54,7 @@ function byOwnHeader({ project }: Setting, header: string): Guess[] {
   const guess = (role: string, rank = RANK.said) => [{ role, rank, reason: 'its header says so' }];
   if (header.toLowerCase().startsWith(EXTRA_MARK)) return guess('extra');
   if (header.startsWith(FIELD_MARK)) return guess(header.replace(' ', ''));
+  if (header === BASELINE_HEADER) return guess('ignore');
   if (header.startsWith(STAMP_HEADER)) return guess(header === stampHeader(project) ? 'stamp' : 'ignore');
   const own = [...OWN_ROLES, 'revision', 'suspect links'].find((role) => squash(role) === squash(header));
   return own ? guess(own.replace(' links', ''), RANK.exact) : [];
