@@ -187,6 +187,7 @@ async function commands({ env, projects }) {
     for (const { key } of projects) costs.push(await timedCommand(env, ...argsFor(key)));
     rows.push([name, ...costs]);
   };
+  await each('baseline create', (key) => ['baseline', 'create', 'Review', '--project', key]);
   for (const format of ['csv', 'xlsx', 'reqif']) {
     const file = (key) => join(scratch, `${key}-export.${format}`);
     await each(`export ${format}`, (key) => ['export', '--project', key, '--format', format, '--out', file(key)]);

@@ -52,6 +52,11 @@ export function operationsOn(site, { key, size, headers }) {
       get_project: () => tool('get_project'),
       get_trace_gaps: () => tool('get_trace_gaps'),
       'get_trace_gaps after a change': () => accept().then(() => tool('get_trace_gaps')),
+      'get_changes, after an accept': async () => {
+        const since = new Date().toISOString();
+        await accept();
+        return tool('get_changes', { since });
+      },
       get_impact: () => tool('get_impact', { item: need() }),
       list_proposal_batches: () => tool('list_proposal_batches', { status: 'pending' }),
       get_proposal_batch: async () => tool('get_proposal_batch', { batchId: await batchId() }),

@@ -94,3 +94,8 @@ frontMatter:
   other:
     doc, document, version, rev, change, sheet, page, table, log, record, list, summary, note, letter, signature, of,
     and, terms, criteria, risk
+
+# The same, for the first cell of a row of totals.
+totals:
+  names: total, subtotal, sum, average, mean, count
+  other: grand, sub, number, of, all, rpn, risk, hazard, requirement, test, case, item, row, failure, mode

@@ -35,7 +35,7 @@ const PACKAGES = {
   web: 'express busboy cookie cors diff helmet preact preact-render-to-string uqr',
   server: 'drizzle-orm pino prom-client @modelcontextprotocol/sdk',
   records: 'drizzle-orm',
-  history: 'drizzle-orm lru-cache',
+  history: 'diff drizzle-orm lru-cache',
   exchange: 'drizzle-orm fflate htmlparser2 lru-cache numfmt p-limit papaparse saxes write-excel-file yaml',
   runs: 'drizzle-orm p-limit @anthropic-ai/sdk',
   briefs: 'diff',

@@ -12,6 +12,9 @@ export type ChangeRow = typeof changes.$inferSelect;
 export type Change = ChangeRow &
   Pick<typeof auditEntries.$inferSelect, 'actorId' | 'actorName' | 'reason' | 'batchId' | 'event' | 'subject'>;
 
+/** How the reason of a change that reverses another begins. */
+export const UNDOING = 'Undoes change';
+
 /** Records the next change, and returns its time. The caller holds the project's lock. */
 export async function recordChange(
   db: Database,
@@ -64,13 +67,17 @@ export async function listChanges(db: Database, projectId: string, { offset, lim
   return { rows: await newest(db, projectId, lte(changes.number, total - offset), limit), total };
 }
 
-/** Of these changes, the numbers of those that have been undone. */
+/** Of these changes, the numbers of those that are undone. Undoing the undoing puts one in force again. */
 export async function undoneAmong(db: Database, projectId: string, among: Change[]): Promise<Set<number>> {
-  const { chain, event, subject } = auditEntries;
+  if (among.length === 0) return new Set();
+  const { chain, event, subject, seq } = auditEntries;
   const subjects = among.map(({ number }) => String(number));
-  const rows = await db.orm
-    .select({ subject })
+  const entries = await db.orm
+    .select({ seq })
     .from(auditEntries)
     .where(and(eq(chain, projectId), eq(event, 'change.undone'), inArray(subject, subjects)));
-  return new Set(rows.map((row) => Number(row.subject)));
+  const undoings: Change[] = [];
+  for (const entry of entries) undoings.push((await changeAtEntry(db, projectId, entry.seq)) as Change);
+  const takenBack = await undoneAmong(db, projectId, undoings);
+  return new Set(undoings.filter(({ number }) => !takenBack.has(number)).map((undoing) => Number(undoing.subject)));
 }

@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, gt, gte, like, lt, lte, max, or, type SQL, sql } from 'drizzle-orm';
+import { and, asc, desc, eq, gt, gte, inArray, like, lt, lte, max, or, type SQL, sql } from 'drizzle-orm';
 import type { Page, Window } from '../common/paging.ts';
 import { fold } from '../common/text.ts';
 import type { Database } from '../db/database.ts';
@@ -6,14 +6,18 @@ import { auditEntries } from '../db/schema/audit.ts';
 import type { AuditEntry } from './append.ts';
 import type { Kind } from './events.ts';
 
+/** A list, or a query for one. */
+export type Subjects = string[] | SQL;
+
 export interface AuditFilter {
   kinds?: readonly Kind[];
   /** The subjects that count, each with its kind if it is to be of one. */
-  about?: { kind?: Kind; subjects: string[] }[];
+  about?: { kind?: Kind; subjects: Subjects }[];
   /** A person's whole name or email. */
   actor?: string;
   from?: Date;
   until?: Date;
+  seqs?: number[];
   afterSeq?: number;
   lastSeq?: number;
 }
@@ -21,20 +25,22 @@ export interface AuditFilter {
 const { chain: chainColumn, seq, event, subject, actorId, actorName, at } = auditEntries;
 
 const ofKind = (kind: Kind) => like(event, `${kind}.%`);
-const amongSubjects = (subjects: string[]) =>
-  sql`${subject} = any(array(select json_array_elements_text(${JSON.stringify(subjects)}::text::json)))`;
+const asArray = (subjects: Subjects) =>
+  sql`array(${Array.isArray(subjects) ? sql`select json_array_elements_text(${JSON.stringify(subjects)}::text::json)` : subjects})`;
+const amongSubjects = (...lists: Subjects[]) => sql`${subject} = any(${sql.join(lists.map(asArray), sql` || `)})`;
 const byPerson = (name: string) =>
   sql`(lower(${actorName}) = lower(${name}) or ${actorId} in (select id from users where email = ${fold(name)}))`;
 
-function conditions({ kinds, about, actor, from, until, afterSeq, lastSeq }: AuditFilter): SQL[] {
+function conditions({ kinds, about, actor, from, until, seqs, afterSeq, lastSeq }: AuditFilter): SQL[] {
   return [
     kinds && or(...kinds.map(ofKind)),
     // The first condition alone can use the index.
-    about && amongSubjects(about.flatMap(({ subjects }) => subjects)),
+    about && amongSubjects(...about.map(({ subjects }) => subjects)),
     about && or(...about.map(({ kind, subjects }) => and(kind && ofKind(kind), amongSubjects(subjects)))),
     actor && byPerson(actor),
     from && gte(at, from),
     until && lt(at, until),
+    seqs && inArray(seq, seqs),
     afterSeq !== undefined && gt(seq, afterSeq),
     lastSeq !== undefined && lte(seq, lastSeq),
   ].filter((condition) => typeof condition === 'object');

@@ -5,7 +5,7 @@ import { decodeText } from '../common/decode.ts';
 import { Refusal } from '../common/errors.ts';
 import { listed, quote } from '../common/text.ts';
 import { parse } from '../common/validation.ts';
-import { type ImportOptions, questionText } from '../exchange/import/answers.ts';
+import { type ImportOptions, questionText } from '../exchange/answers.ts';
 import { type Mapping, mappingSchema } from '../exchange/import/mapping.ts';
 import { readBytes, readWorkbook } from '../exchange/read/read-file.ts';
 import { previewImport, requireReady, runImport } from '../exchange/run-import.ts';

@@ -2,11 +2,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { and, eq, sql } from 'drizzle-orm';
 import { Refusal } from '../common/errors.ts';
-import { fold, quote, sha256 } from '../common/text.ts';
+import { fold, listed, quote, sha256 } from '../common/text.ts';
 import type { Database } from '../db/database.ts';
 import { keptMappings } from '../db/schema/uploads.ts';
 import type { Graph } from '../graph/graph.ts';
-import { type ImportOptions, nameKey } from './import/answers.ts';
+import { type ImportOptions, nameKey } from './answers.ts';
 import { columnFor, type Mapping, mappingSchema, type SheetMapping } from './import/mapping.ts';
 import { type Suggestion, suggestMapping } from './import/suggest/suggest.ts';
 import type { Workbook } from './read/workbook.ts';
@@ -19,6 +19,20 @@ function headersOf({ sheets }: Mapping): string {
 
 /** An export says itself how it is read. */
 const isExport = ({ sheets }: Mapping) => sheets.some((sheet) => columnFor(sheet, 'revision'));
+
+function inBrief({ sheets: [sheet] }: Mapping): string {
+  const scales =
+    sheet?.columns.flatMap(({ header, values = {} }) =>
+      values[1] ? `1 under ${quote(header)} as ${values[1]}` : [],
+    ) ?? [];
+  return listed(
+    [
+      sheet?.type && `each row as a ${sheet.type}`,
+      sheet?.prefix && `ids with the prefix ${sheet.prefix}`,
+      ...scales,
+    ].filter(Boolean) as string[],
+  );
+}
 
 /** What a mapping does, apart from where its table stands and from values that speak for themselves. */
 function effectOf({ sheets, relations }: Mapping): unknown {
@@ -57,7 +71,7 @@ export async function suggestWithKept(
   const isForOtherType = type !== undefined && type !== mapping.sheets[0]?.type;
   if (isForOtherType || isDeepStrictEqual(effectOf(mapping), effectOf(suggestion.mapping))) return suggestion;
   const offer = {
-    text: `A mapping for these headers was confirmed on ${kept.keptAt.toISOString().slice(0, 10)}, for ${quote(kept.fileName)}. Is this file to be read the same way?`,
+    text: `A mapping for these headers was confirmed on ${kept.keptAt.toISOString().slice(0, 10)}, for ${quote(kept.fileName)}. It reads ${inBrief(mapping)}. Is this file to be read the same way? If not, leave this unanswered.`,
     answers: [{ label: 'Yes, use that mapping', option: 'kept-mapping' }],
     blocks: false,
   };

@@ -1,7 +1,7 @@
 // Keeps an upload's workbook and its last preview for a while, so that turning a page reads and plans nothing again.
 import { LRUCache } from 'lru-cache';
 import type { Workspace } from '../graph/workspace.ts';
-import type { ImportOptions } from './import/answers.ts';
+import type { ImportOptions } from './answers.ts';
 import { readWorkbook } from './read/read-file.ts';
 import type { Workbook } from './read/workbook.ts';
 import { type ImportRequest, type Preview, previewImport } from './run-import.ts';

@@ -13,7 +13,7 @@ import { contentOf, linkText } from '../graph/item.ts';
 import { Plan } from '../graph/plan.ts';
 import { removedLinks } from '../graph/repository.ts';
 import type { Storage } from '../graph/workspace.ts';
-import { type ImportOptions, questionText } from './import/answers.ts';
+import { type ImportOptions, questionText } from './answers.ts';
 import { entriesOf } from './import/apply/entries.ts';
 import { rowsOf } from './import/apply/rows.ts';
 import { headersFound } from './import/mapping.ts';
@@ -89,7 +89,7 @@ export async function previewImport(db: Database, graph: Graph, request: ImportR
   const links = new LinkPlanner(
     plan,
     entries,
-    options.overwrite ? new Set() : await removedLinks(db, graph.project.id),
+    options.overwrite ? new Map() : await removedLinks(db, graph.project.id),
     warn,
   );
   await each("item's links", entries, (entry) => links.addFromItem(entry));
@@ -112,7 +112,7 @@ export function requireReady({ ready, problems, questions, mapping }: Preview): 
   const isConflict = blocking.some(({ texts }) => texts);
   const all = ['Nothing was imported.', ...lines.slice(0, MOST_SHOWN), ...more];
   if (isConflict) throw new Refusal('conflict', all.join('\n'));
-  throw new Refusal('invalid_file', [...all, headersFound(mapping.sheets)].join('\n'));
+  throw new Refusal('invalid_file', (blocking.length ? [...all, headersFound(mapping.sheets)] : all).join('\n'));
 }
 
 /** Equal for two plans exactly when they would do the same to the same revisions. */

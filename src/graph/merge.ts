@@ -70,6 +70,8 @@ export interface Bases {
   known: string[];
   /** If we hold this, we did not. */
   last?: string;
+  /** If they hold one of these, they may have started from it rather than changed it. */
+  doubtful?: string[];
 }
 
 export function merge(ours: Content, theirs: Parts, basesOf: (part: string) => Bases): Merge {
@@ -77,9 +79,9 @@ export function merge(ours: Content, theirs: Parts, basesOf: (part: string) => B
   for (const [part, value] of theirs) {
     const present = partOf(ours, part);
     if (value === present) continue;
-    const { known, last } = basesOf(part);
+    const { known, last, doubtful } = basesOf(part);
     if (known.includes(value)) result.isBehind = true;
-    else (present === last ? result.taken : result.contested).set(part, value);
+    else (present === last && !doubtful?.includes(value) ? result.taken : result.contested).set(part, value);
   }
   return result;
 }

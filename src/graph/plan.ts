@@ -189,9 +189,9 @@ export class Plan implements GraphView {
   }
 
   /** Makes a link as it once was, as suspect or as sound as it was then. */
-  restoreLink(former: AuditedLink): void {
+  restoreLink(former: AuditedLink, origin?: Origin): void {
     const { fromId, type, toId } = former;
-    const isNew = this.link(fromId, type, toId, { evenArchived: true });
+    const isNew = this.link(fromId, type, toId, { origin, evenArchived: true });
     const link = this.#existing(fromId, type, toId);
     this.#change(isNew ? 'created' : 'confirmed', { ...link, rationale: null, ...former }, link);
   }

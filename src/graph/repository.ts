@@ -1,21 +1,34 @@
-import { and, eq, getTableColumns, gt, type SQL, sql } from 'drizzle-orm';
+import { and, type Column, eq, getTableColumns, gt, inArray, type SQLChunk, sql } from 'drizzle-orm';
 import { addTo } from '../common/lists.ts';
 import { chunks } from '../common/paging.ts';
 import type { Database } from '../db/database.ts';
 import { items, links, revisions } from '../db/schema/graph.ts';
 import { loadProject, readStamps } from '../projects/repository.ts';
 import type { Delta, Graph } from './graph.ts';
-import { type Item, linkKey, type Origin } from './item.ts';
+import { type Item, type Link, linkKey, type Origin } from './item.ts';
 
-const ROWS_PER_READ = 5000;
+const ROWS_PER_STRETCH = 2000;
 
-/** Reads in key order, a stretch at a time, so that a large project never sits in the driver's buffers whole. */
-async function* stretches<Row>(read: (after: Row | undefined) => Promise<Row[]>): AsyncGenerator<Row[]> {
-  let rows = await read(undefined);
-  yield rows;
-  while (rows.length === ROWS_PER_READ) {
-    rows = await read(rows.at(-1));
+/** The rows that were written after a stamp, in the order of `key`, and never all in the driver's buffers at once. */
+async function* writtenSince<Row>(
+  db: Database,
+  table: typeof items | typeof links,
+  key: string[],
+  { projectId, since }: { projectId: string; since: number },
+): AsyncGenerator<Row[]> {
+  const { projectId: _own, ...columns }: Record<string, Column> = getTableColumns(table);
+  const list = (parts: SQLChunk[]) => sql.join(parts, sql`, `);
+  const named = list(Object.entries(columns).map(([name, column]) => sql`${column} as ${sql.identifier(name)}`));
+  const order = list(key.map((name) => columns[name]));
+  for (let after = gt(table.stamp, since); ; ) {
+    // One JSON text crosses from either database faster than its rows would.
+    const [read] = await db.rows<{ json: string | null }>(sql`select json_agg(stretch)::text as json from (
+      select ${named} from ${table} where ${table.projectId} = ${projectId} and ${after}
+      order by ${order} limit ${ROWS_PER_STRETCH}) stretch`);
+    const rows = JSON.parse(read?.json ?? '[]');
     yield rows;
+    if (rows.length < ROWS_PER_STRETCH) return;
+    after = sql`(${order}) > (${list(key.map((name) => sql`${rows.at(-1)[name]}`))})`;
   }
 }
 
@@ -24,39 +37,18 @@ const shared = (record: Record<string, string>) => (Object.keys(record).length ?
 
 /** Everything that `known` has not seen yet, or the whole project. */
 export function readDelta(db: Database, projectId: string, known?: Graph): Promise<Delta> {
-  const since = known?.counter ?? 0;
+  const unseen = { projectId, since: known?.counter ?? 0 };
   const knownProject = known?.project;
-  const changed = (table: typeof items | typeof links, after: SQL | undefined) =>
-    and(eq(table.projectId, projectId), after ?? gt(table.stamp, since));
-
-  const readItems = (last?: typeof items.$inferSelect) =>
-    db.orm
-      .select()
-      .from(items)
-      .where(changed(items, last && sql`(stamp, id) > (${last.stamp}, ${last.id})`))
-      .orderBy(items.stamp, items.id)
-      .limit(ROWS_PER_READ);
-  const readLinks = (last?: typeof links.$inferSelect) =>
-    db.orm
-      .select()
-      .from(links)
-      .where(
-        changed(
-          links,
-          last && sql`(stamp, from_id, type, to_id) > (${last.stamp}, ${last.fromId}, ${last.type}, ${last.toId})`,
-        ),
-      )
-      .orderBy(links.stamp, links.fromId, links.type, links.toId)
-      .limit(ROWS_PER_READ);
-
   return db.snapshot(async () => {
     const { counter, configStamp } = await readStamps(db, projectId);
     const project = knownProject?.configStamp === configStamp ? knownProject : await loadProject(db, projectId);
     const delta: Delta = { counter, project, items: [], links: [], removedLinks: [] };
-    for await (const rows of stretches(readItems)) delta.items.push(...rows.map(toItem));
-    for await (const rows of stretches(readLinks)) {
+    for await (const rows of writtenSince<Item>(db, items, ['stamp', 'id'], unseen))
+      delta.items.push(...rows.map(toItem));
+    const linkOrder = ['stamp', 'fromId', 'type', 'toId'];
+    for await (const rows of writtenSince<Link & { removed: boolean }>(db, links, linkOrder, unseen)) {
       for (const { fromId, type, toId, fingerprint, toRevision, rationale, origin, removed } of rows) {
-        const link = { fromId, type, toId, fingerprint, toRevision, rationale, origin: origin as Origin | null };
+        const link = { fromId, type, toId, fingerprint, toRevision, rationale, origin };
         (removed ? delta.removedLinks : delta.links).push(link);
       }
     }
@@ -64,7 +56,7 @@ export function readDelta(db: Database, projectId: string, known?: Graph): Promi
   });
 }
 
-const toItem = (row: typeof items.$inferSelect): Item => ({
+const toItem = (row: Item): Item => ({
   id: row.id,
   number: row.number,
   type: row.type,
@@ -76,17 +68,17 @@ const toItem = (row: typeof items.$inferSelect): Item => ({
   revision: row.revision,
   fingerprint: row.fingerprint,
   importedRevision: row.importedRevision,
-  origin: row.origin as Origin | null,
+  origin: row.origin,
 });
 
-/** The links that people have removed, by their keys. */
-export async function removedLinks(db: Database, projectId: string): Promise<Set<string>> {
-  const { fromId, type, toId } = links;
+/** The links that people have removed: each one's origin, by its key. */
+export async function removedLinks(db: Database, projectId: string): Promise<Map<string, Origin | null>> {
+  const { fromId, type, toId, origin } = links;
   const rows = await db.orm
-    .select({ fromId, type, toId })
+    .select({ fromId, type, toId, origin })
     .from(links)
     .where(and(eq(links.projectId, projectId), eq(links.removed, true)));
-  return new Set(rows.map(linkKey));
+  return new Map(rows.map((row) => [linkKey(row), row.origin as Origin | null]));
 }
 
 export type Revision = typeof revisions.$inferSelect;
@@ -120,22 +112,17 @@ export async function revisionsAt(
     .where(and(eq(revisions.projectId, projectId), sql`(item_id, revision) in (${pairs})`));
 }
 
-/** For each of many items, by its id, its revisions from a given one on. */
-export async function revisionsSince(
+/** The revisions of many items, oldest first, by the item's id. */
+export async function revisionsOf(
   db: Database,
   projectId: string,
-  wanted: Pick<Revision, 'itemId' | 'revision'>[],
+  itemIds: string[],
 ): Promise<Map<string, Revision[]>> {
   const histories = new Map<string, Revision[]>();
-  for (const some of chunks(wanted, ROWS_PER_READ)) {
-    const starts = sql`json_to_recordset(${JSON.stringify(some)}::text::json) as start("itemId" uuid, revision integer)`;
-    const rows = await db.orm
-      .select(getTableColumns(revisions))
-      .from(revisions)
-      .innerJoin(starts, sql`start."itemId" = ${revisions.itemId} and start.revision <= ${revisions.revision}`)
-      .where(eq(revisions.projectId, projectId))
-      .orderBy(revisions.revision);
-    for (const row of rows) addTo(histories, row.itemId, row);
+  for (const some of chunks(itemIds, ROWS_PER_STRETCH)) {
+    const where = and(eq(revisions.projectId, projectId), inArray(revisions.itemId, some));
+    for (const row of await db.orm.select().from(revisions).where(where).orderBy(revisions.revision))
+      addTo(histories, row.itemId, row);
   }
   return histories;
 }
@@ -152,9 +139,11 @@ export async function proposedParts(db: Database, projectId: string, item: Item)
       and exists (
         select from proposals
         where batch_id = writer.batch_id and part.value in (descriptor -> part.key, descriptor -> 'fields' -> part.key))
-      and writer.revision = 1 + coalesce((
-        select max(older.revision) from revisions older
-        where older.item_id = present.item_id and older.revision < present.revision
-          and ${partsIn('older')} -> part.key is distinct from part.value), 0)`);
+      and writer.revision <= present.revision and ${partsIn('writer')} -> part.key = part.value
+      and not exists (
+        select from revisions older
+        where older.item_id = present.item_id and older.revision = writer.revision - 1
+          and ${partsIn('older')} -> part.key = part.value)
+    order by writer.revision`);
   return new Map(rows.map((row) => [row.key, row.batch_id]));
 }

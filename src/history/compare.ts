@@ -1,9 +1,10 @@
 // The net difference between two points: what was changed and changed back is not in it.
-import type { ChangeRow } from '../audit/changes.ts';
+
 import { Refusal } from '../common/errors.ts';
 import type { AuditedLink } from '../graph/audited.ts';
 import type { Item } from '../graph/item.ts';
 import { compareNumbers } from '../graph/number-order.ts';
+import { MATCHES_NO_TEXT } from '../graph/plan.ts';
 import type { Workspace } from '../graph/workspace.ts';
 import { readStamps } from '../projects/repository.ts';
 import { changeAt } from './points.ts';
@@ -15,7 +16,7 @@ export interface NetChange {
   /** An item's number, or a link or a setting in words. */
   subject: string;
   kind: 'added' | 'changed' | 'archived' | 'restored' | 'removed';
-  /** The item, or a link's two ends, as they are now. */
+  /** The item as it was left, or a link's two ends. */
   items: Item[];
   values: Value[];
 }
@@ -25,23 +26,25 @@ const kindOf = ({ before, after }: Pick<Step<unknown>, 'before' | 'after'>) =>
 
 export function linkValues(before: AuditedLink | null, after: AuditedLink | null): Value[] {
   const isConfirmed = before && after && before.fingerprint !== after.fingerprint;
+  const against = (link: AuditedLink) =>
+    link.fingerprint === MATCHES_NO_TEXT ? `none: ${MATCHES_NO_TEXT}` : link.toRevision;
   const shown = (link: AuditedLink | null) =>
-    link && { rationale: link.rationale, holdsAgainstRevision: isConfirmed ? link.toRevision : undefined };
+    link && { rationale: link.rationale, holdsAgainstRevision: isConfirmed ? against(link) : undefined };
   return settingValues(shown(before), shown(after));
 }
 
-/** Items in number order, then links, then the configuration. `since` is absent for the time before the project. */
+/** Items in number order, then links, then the configuration. */
 export async function netChanges(
   { db, graphs, principal }: Workspace,
-  since: Pick<ChangeRow, 'lastSeq'> | undefined,
-  until: ChangeRow | undefined,
+  afterSeq: number,
+  lastSeq: number,
 ): Promise<NetChange[]> {
-  const steps = await stepsBetween(db, principal.projectId, since?.lastSeq ?? 0, until?.lastSeq ?? 0);
+  const steps = await stepsBetween(db, principal.projectId, afterSeq, lastSeq);
   const graph = await graphs.at(principal.projectId, (await readStamps(db, principal.projectId)).counter);
   const bySubject = (a: NetChange, b: NetChange) => compareNumbers(a.subject, b.subject);
 
   const items = [...steps.items].flatMap(([id, { subject, before, after }]): NetChange | [] => {
-    const item = graph.item(id);
+    const item = { ...graph.item(id), ...after };
     const values = itemValues(graph.project, item.type, before, after);
     const isMoved = (before?.archived ?? false) !== after?.archived;
     const kind = isMoved ? (after?.archived ? 'archived' : 'restored') : kindOf({ before, after });
@@ -95,6 +98,10 @@ export async function compare(workspace: Workspace, { since, until = '', type }:
   const to = await changeAt(db, principal.projectId, until, 'until');
   if ((from?.number ?? 0) > (to?.number ?? 0))
     throw new Refusal('invalid_input', 'The first point is later than the second. Give the earlier one as "since".');
-  const all = await netChanges(workspace, from, to);
+  const cameAndWent = ({ kind, values }: NetChange) =>
+    kind === 'archived' && values.some(({ before }) => before === undefined);
+  const all = (await netChanges(workspace, from?.lastSeq ?? 0, to?.lastSeq ?? 0)).filter(
+    (change) => !cameAndWent(change),
+  );
   return slug ? all.filter(({ items }) => items.some((item) => item.type === slug)) : all;
 }

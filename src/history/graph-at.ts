@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { ChangeRow } from '../audit/changes.ts';
 import { Graph } from '../graph/graph.ts';
 import { type Item, type Link, linkKey } from '../graph/item.ts';
+import { removedLinks } from '../graph/repository.ts';
 import type { Storage } from '../graph/workspace.ts';
 import { inTypeOrder, Project } from '../projects/project.ts';
 import { readStamps } from '../projects/repository.ts';
@@ -37,8 +38,11 @@ async function rebuild({ db, graphs }: Storage, { projectId, lastSeq }: ChangeRo
     if (before) items.set(id, { importedRevision: null, origin: items.get(id)?.origin ?? null, ...before });
     else items.delete(id);
   }
-  const restored = [...later.links.values()].flatMap(({ before }): Link | [] =>
-    before ? { origin: null, rationale: null, ...before } : [],
+  // What names a link in another tool is not in the record, but stays in the link's row.
+  const origins = await removedLinks(db, projectId);
+  for (const link of links) if (link.origin) origins.set(linkKey(link), link.origin);
+  const restored = [...later.links].flatMap(([key, { before }]): Link | [] =>
+    before ? { origin: origins.get(key) ?? null, rationale: null, ...before } : [],
   );
   const untouched = later.links.size ? links.filter((link) => !later.links.has(linkKey(link))) : links;
   const project = projectBefore(present, later);

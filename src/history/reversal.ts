@@ -1,13 +1,16 @@
 // The plan that takes a change back, or the later work that stands in its way.
+import { canonicalJson } from '../audit/append.ts';
 import { type Change, changeAtEntry } from '../audit/changes.ts';
 import { Refusal } from '../common/errors.ts';
 import { listed } from '../common/text.ts';
 import type { Database } from '../db/database.ts';
+import { auditedLink } from '../graph/audited.ts';
 import { sameContent } from '../graph/content.ts';
 import type { Graph } from '../graph/graph.ts';
 import { findLink, linkKey, linksOf } from '../graph/item.ts';
 import { editOf, partOf, partsIn } from '../graph/merge.ts';
 import { Plan } from '../graph/plan.ts';
+import { removedLinks } from '../graph/repository.ts';
 import { type Steps, stepsBetween } from './steps.ts';
 
 const MOST_NAMED = 5;
@@ -16,11 +19,12 @@ const MOST_NAMED = 5;
 function builtOn(graph: Graph, own: Steps): string[] {
   const items = [...own.items].flatMap(([id, { before, after }]) => {
     if (!after || !sameContent(graph.item(id), after)) return [id];
-    // Any link of a new item rests on it, and so does one that was made or confirmed against an edited text.
-    const isResting = before
-      ? ({ toId, fingerprint }: { toId: string; fingerprint: string }) =>
-          toId === id && fingerprint === after.fingerprint && fingerprint !== before.fingerprint
-      : () => true;
+    // Any link of a new or restored item rests on it, and so does one that was made or confirmed against an edited text.
+    const isResting =
+      before && !before.archived
+        ? ({ toId, fingerprint }: { toId: string; fingerprint: string }) =>
+            toId === id && fingerprint === after.fingerprint && fingerprint !== before.fingerprint
+        : () => true;
     return linksOf(graph, id)
       .filter(isResting)
       .map(linkKey)
@@ -28,7 +32,8 @@ function builtOn(graph: Graph, own: Steps): string[] {
   });
   const links = [...own.links].flatMap(([key, { before, after }]) => {
     const { fromId, type, toId } = (after ?? before) as NonNullable<typeof after>;
-    return findLink(graph, fromId, type, toId)?.fingerprint === after?.fingerprint ? [] : key;
+    const present = findLink(graph, fromId, type, toId);
+    return canonicalJson(present ? auditedLink(present) : null) === canonicalJson(after) ? [] : key;
   });
   return [...items, ...links];
 }
@@ -72,6 +77,7 @@ export async function reversalOf(db: Database, graph: Graph, change: Change): Pr
   // Removals go first, or a link that comes back could close a cycle with one that is about to go.
   const links = [...own.links.values()];
   for (const { before, after } of links) if (after && !before) plan.unlink(after.fromId, after.type, after.toId);
-  for (const { before } of links) if (before) plan.restoreLink(before);
+  const origins = links.some(({ after }) => !after) ? await removedLinks(db, change.projectId) : undefined;
+  for (const { before } of links) if (before) plan.restoreLink(before, origins?.get(linkKey(before)) ?? undefined);
   return plan;
 }

@@ -1,4 +1,5 @@
 // The values in which two states of a thing differ, under labels that a reader knows.
+import { diffWordsWithSpace } from 'diff';
 import { capitalised } from '../common/text.ts';
 import type { Content } from '../graph/item.ts';
 import { labelOfPart, partOf, partsIn } from '../graph/merge.ts';
@@ -80,20 +81,42 @@ export const configurationValues = (
 
 const CONTEXT_CHARACTERS = 120;
 
-/** Both sides within `most` characters each. What they share at either end goes first, so that the edit stays in view. */
-export function excerpt(value: Value, most: number): Value & { shortened?: true } {
-  const { before = '', after = '' } = value;
-  if (before.length <= most && after.length <= most) return value;
+/** Beyond this many changed words, a text counts as rewritten. */
+const MOST_EDITS = 200;
+
+/** A stretch of both texts, or of only one of them. */
+type Stretch = { value: string; added?: boolean; removed?: boolean };
+
+function stretchesOf(before: string, after: string): Stretch[] {
   const shortest = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shortest && before[head] === after[head]) head++;
   while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const margin = Math.min(CONTEXT_CHARACTERS, most >> 2);
-  function cut(text?: string): string | undefined {
-    if (text === undefined) return undefined;
-    const start = Math.max(0, head - margin);
-    const end = Math.min(text.length - Math.max(0, tail - margin), start + most);
-    return `${start > 0 ? '…' : ''}${text.slice(start, end).toWellFormed()}${end < text.length ? '…' : ''}`;
+  const [was, now] = [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];
+  const between = diffWordsWithSpace(was, now, { maxEditLength: MOST_EDITS }) ?? [
+    { value: was, removed: true },
+    { value: now, added: true },
+  ];
+  return [{ value: before.slice(0, head) }, ...between, { value: before.slice(before.length - tail) }];
+}
+
+/** Both sides within `most` characters each. What they share goes first, so that the edits stay in view. */
+export function excerpt(value: Value, most: number): Value & { shortened?: true } {
+  const { before = '', after = '' } = value;
+  if (before.length <= most && after.length <= most) return value;
+  const margin = Math.min(CONTEXT_CHARACTERS, most >> 3);
+  const stretches = stretchesOf(before, after).map(({ value: text, added, removed }) => {
+    const isLong = !added && !removed && text.length > 2 * margin;
+    return { text: isLong ? `${text.slice(0, margin)} … ${text.slice(text.length - margin)}` : text, added, removed };
+  });
+  function without(other: 'added' | 'removed'): string {
+    const whole = stretches.flatMap((stretch) => (stretch[other] ? [] : stretch.text)).join('');
+    return (whole.length > most ? `${whole.slice(0, most)}…` : whole).toWellFormed();
   }
-  return { ...value, before: cut(value.before), after: cut(value.after), shortened: true };
+  return {
+    ...value,
+    before: value.before && without('added'),
+    after: value.after && without('removed'),
+    shortened: true,
+  };
 }

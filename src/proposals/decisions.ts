@@ -14,11 +14,11 @@ export async function recordDecisions(
 ): Promise<void> {
   const progress = progressOf(batch.proposals);
   const events = decided.map(
-    ({ id, status: former, descriptor, edited, reason }): AuditEvent => ({
+    ({ id, status: former, descriptor, edited, reason, newItemId }): AuditEvent => ({
       event: `proposal.${status === 'pending' ? 'reopened' : status}`,
       subject: id,
       before: { status: former, descriptor },
-      after: { status, edited, progress },
+      after: { status, edited, progress, made: newItemId },
       reason,
       batchId: batch.id,
     }),

@@ -7,7 +7,6 @@ import { user } from '../db/schema/auth.ts';
 import type { Graph } from '../graph/graph.ts';
 import type { Item } from '../graph/item.ts';
 import type { Value } from '../history/values.ts';
-import type { Project } from '../projects/project.ts';
 import { KINDS } from './kinds/index.ts';
 import type { Reading } from './kinds/kind.ts';
 
@@ -18,9 +17,9 @@ export interface ReadEntry extends AuditEntry {
   values: Value[];
 }
 
-export async function readerOf(db: Database, project?: Project): Promise<(entry: AuditEntry) => ReadEntry> {
+export async function readerOf(db: Database, graph?: Graph): Promise<(entry: AuditEntry) => ReadEntry> {
   const rows = await db.orm.select({ id: user.id, name: user.name, email: user.email }).from(user);
-  const reading: Reading = { project, people: new Map(rows.map((row) => [row.id, row])) };
+  const reading: Reading = { graph, people: new Map(rows.map((row) => [row.id, row])) };
   return (entry) => {
     const kind = KINDS[kindOf(entry.event)];
     const sentences: Record<string, (entry: AuditEntry, reading: Reading) => string> = kind.sentences;
@@ -40,5 +39,5 @@ export async function aboutItem(db: Database, graph: Graph, item: Item): Promise
   const all = await Promise.all(
     kinds.map(async (kind) => ({ kind, subjects: await KINDS[kind].subjectsAbout(item, graph, db) })),
   );
-  return all.filter(({ subjects }) => subjects.length > 0);
+  return all.filter(({ subjects }) => !Array.isArray(subjects) || subjects.length > 0);
 }

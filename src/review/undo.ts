@@ -1,5 +1,5 @@
 // A reviewer reverses a change with a new one. What an acceptance took in becomes pending again.
-import { type Change, changeAtEntry, changeNumbered, undoneAmong } from '../audit/changes.ts';
+import { type Change, changeAtEntry, changeNumbered, UNDOING, undoneAmong } from '../audit/changes.ts';
 import { listEntries } from '../audit/entries.ts';
 import { Refusal } from '../common/errors.ts';
 import { applyPlan } from '../graph/apply.ts';
@@ -49,8 +49,13 @@ async function reverse(workspace: Workspace, graph: Graph, change: Change, given
   const { db, principal } = workspace;
   if ((await undoneAmong(db, change.projectId, [change])).size > 0)
     throw new Refusal('already_decided', `Change ${change.number} has been undone already. Nothing was changed.`);
+  if (change.event === 'change.undone' && (await changeNumbered(db, change.projectId, Number(change.subject))).batchId)
+    throw new Refusal(
+      'invalid_input',
+      `Change ${change.number} made proposals pending again. To have them back, accept them in the Changes panel.`,
+    );
   const plan = await reversalOf(db, graph, change);
-  const reason = [`Undoes change ${change.number}`, readReason(given)].filter(Boolean).join(': ');
+  const reason = [`${UNDOING} ${change.number}`, readReason(given)].filter(Boolean).join(': ');
   await applyPlan(db, plan, { actor: principal, reason, undoes: change.number });
   return change.batchId ? reopenAccepted(workspace, change, plan) : [];
 }

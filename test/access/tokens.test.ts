@@ -44,7 +44,7 @@ test('a read token sees only read tools, and gets 403 naming the scope for the o
   const { client } = await connect(app.url, token);
   const generating = ['get_ai_action_brief', 'run_ai_action', 'propose_item_actions'];
   const listed = (await client.listTools()).tools.map(({ name }) => name);
-  expect(listed).toHaveLength(8);
+  expect(listed).toHaveLength(9);
   for (const name of generating) {
     expect(listed).not.toContain(name);
     const response = await rpc(app.url, token, toolCall(name));

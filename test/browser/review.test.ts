@@ -1,5 +1,15 @@
 import { beforeAll, expect, test } from 'vitest';
-import { click, expectAccessible, fill, newPage, sees, signedInPage, signIn, unfold } from '../support/browser.ts';
+import {
+  click,
+  expectAccessible,
+  fill,
+  newPage,
+  sees,
+  signedInPage,
+  signIn,
+  slowDown,
+  unfold,
+} from '../support/browser.ts';
 import { newItem, newLink, rewrite } from '../support/mcp.ts';
 import { SAMPLE_REQUESTS } from '../support/samples.ts';
 import { startTracegate } from '../support/tracegate.ts';
@@ -153,4 +163,23 @@ test('the inbox filters, and a batch leads to its exact brief', async () => {
   await sees(page, 'Test token (test-client)');
   await page.getByRole('link', { name: 'The exact brief' }).click();
   expect(await page.locator('pre').first().textContent()).toBe(brief);
+});
+
+test('one key undoes the latest decisions in turn, also one that is still on its way', async () => {
+  const batch = await mcp.propose(
+    ['First', 'Second', 'Third'].map((title) => newItem(title, 'user-need', `${title} need.`, { title })),
+  );
+  const page = await signedInPage(app, reviewer);
+  await page.goto(batch.reviewLink);
+  await slowDown(page, 300);
+  for (const key of ['a', 'd', 'Enter', 'u']) await page.keyboard.press(key);
+  await sees(page, 'Reopened 1 new item');
+  expect(await mcp.statuses(batch)).toEqual(['accepted', 'pending', 'pending']);
+  await page.keyboard.press('u');
+  await page.locator('#p0.pending.current').waitFor();
+  expect(await mcp.statuses(batch)).toEqual(['pending', 'pending', 'pending']);
+  await page.keyboard.press('u');
+  await sees(page, 'There is no decision here to undo');
+  await page.keyboard.press('a');
+  await leaves(page.locator('#p0'), 'Accepted');
 });

@@ -14,6 +14,7 @@ let page;
 beforeAll(async () => {
   app = await startTracegate();
   [mcp, root] = [await app.mcp(), await app.administrator()];
+  await app.command('baseline create', { project: 'demo', name: '1' });
   page = await signedInPage(app, root, { permissions: ['clipboard-read', 'clipboard-write'] });
 });
 
@@ -52,7 +53,7 @@ test('items: create, link, search, edit, archive and restore, with the history t
   for (const verb of ['Archive', 'Restore']) {
     await unfold(page, verb);
     await click(page, `${verb} item`);
-    await sees(page, `${verb}d by Root`);
+    await sees(page, `Root ${verb.toLowerCase()}d DI-019`);
   }
   expect(await item('DI-019')).toMatchObject({
     revision: 4,
@@ -233,11 +234,11 @@ test('a new project: create it, follow the next steps, import with a mapping, an
   await follow('Import and export');
   expect(await downloaded('Download CSV')).toContain('R-1,design-input,PEEP,It shall hold PEEP.');
   await follow('Audit record');
-  await fill(page, { Subject: 'r-1' });
+  await fill(page, { About: 'r-1' });
   await click(page, 'Filter');
   await page.waitForURL(/subject=/);
   await sees(page, 'Imported from reqs.csv');
-  expect((await downloaded('Export as CSV')).trim().split('\r\n')).toHaveLength(2);
+  expect((await downloaded('Export as CSV')).trim().split('\r\n')).toHaveLength(3);
 });
 
 test('a template can be downloaded, changed and uploaded, unless that would orphan data', async () => {
@@ -302,6 +303,7 @@ test('text stays text on every screen, and nothing loads from elsewhere', async 
     ]),
   );
   await root.submit(`/p/${key}/settings/context`, { name: hostile, intendedUse: hostile });
+  await app.command('baseline create', { project: key, name: '1', note: hostile });
   const descriptors = [
     { ...newItem('a', 'risk', hostile, { title: hostile }), rationale: hostile },
     newLink('a', 'arises-from', number),

@@ -14,7 +14,7 @@ beforeAll(async () => {
 test.each(['localhost', '127.0.0.1'])('a sound server passes at %s, with a tool call', async (host) => {
   expect(await cli({}, 'doctor', `http://${host}:${app.port}/mcp`, '--token', await app.token())).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining('opens project demo, with 11 tools'),
+    stdout: expect.stringContaining('opens project demo, with 12 tools'),
   });
 });
 

@@ -1,6 +1,7 @@
 // Each file in cases/ is small, and laid out like one kind of file that teams really have.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { mappingSchema } from '../../src/exchange/import/mapping.ts';
 import { storedGraph } from '../support/round-trip.ts';
 import { startTracegate } from '../support/tracegate.ts';
 import { INPUTS, importerOn, RISKS, TESTS } from './support.ts';
@@ -8,7 +9,7 @@ import { INPUTS, importerOn, RISKS, TESTS } from './support.ts';
 const app = await startTracegate({}, { demo: false });
 const read = (file) => readFileSync(new URL(`cases/${file}`, import.meta.url));
 
-/** Imports a case into a new project, and checks that importing it again changes nothing. */
+/** Imports a case into a new project, and checks that importing it again changes nothing, nor does following its saved mapping. */
 async function imported(file, options, edit = (bytes) => bytes) {
   const [content, given] = [edit(read(file)), { file, ...options }];
   const result = await importerOn(app)(content, given);
@@ -17,6 +18,16 @@ async function imported(file, options, edit = (bytes) => bytes) {
     items: { created: 0, updated: 0 },
     links: { created: 0 },
   });
+  // A saved mapping gives the same as the run that saved it.
+  const replay = await app.project();
+  const saved = await app.command(
+    'import',
+    { ...given, project: replay, saveMapping: 'm.json', dryRun: true, json: true },
+    content,
+    { wantsFile: true },
+  );
+  await app.importing(replay, content, { file, mapping: mappingSchema.parse(JSON.parse(saved)) });
+  expect(await storedGraph(app, replay)).toEqual(graph);
   return { ...result, ...graph, all: Object.values(graph.items) };
 }
 

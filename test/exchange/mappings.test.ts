@@ -5,7 +5,7 @@ import { embeddedDatabase, scratchDir, scratchFile } from '../support/databases.
 import { cli } from '../support/processes.ts';
 import { storedGraph } from '../support/round-trip.ts';
 import { startTracegate } from '../support/tracegate.ts';
-import { INPUTS, importerOn, RISKS } from './support.ts';
+import { INPUTS, importerOn, RISKS, TESTS } from './support.ts';
 
 const reads = vi.hoisted(() => ({ count: 0 }));
 vi.mock('../../src/exchange/read/read-file.ts', async (original) => {
@@ -109,6 +109,25 @@ test.each([
   expect([(await item('A-1')).extra.Section, (await numbers())[0]]).toEqual(['1. Alarms', 'A-1']);
   expect(warnings).toMatch(/Section of the rows below: 2\. --map 'Row 2=item'/);
   expect((await imported(table, { ...INPUTS, map: ['Row 2=item'] })).warnings).not.toContain('Section');
+});
+
+test('a column that counts steps makes no links, though items have such numbers', async () => {
+  const { again, links } = await imported('ID,Title\nDI-1,Alarm\nDI-2,Battery', INPUTS);
+  await again('Test ID,Test name,Requirement,Step #,Action\nT-1,Cell,DI-2,1,Unplug', TESTS);
+  expect(await links('T-1')).toEqual(['T-1 verifies DI-2']);
+});
+
+test.each([
+  [
+    'ID,Requirement,Status\nR,It shall show:,Draft\n,- the rate,\n,- the volume,',
+    INPUTS,
+    { description: 'It shall show:\n- the rate\n- the volume' },
+  ],
+  ['ID,Type,Description\nR,Component,The motor shall stop.', INPUTS, { description: 'The motor shall stop.' }],
+  ['ID,Title,Steps,Status\nR,Lamp,Press,\n,,Shake,Deleted\n,,Look,', TESTS, { fields: { steps: '1. Press\n2. Look' } }],
+  ['ID,Title,Steps,Steps (Step)\nR,Lamp,,Press\nS,Cell,Unplug,', TESTS, { fields: { steps: 'Press' } }],
+])('%j is read whole', async (table, options, expected) => {
+  expect(await (await imported(table, options)).item('R')).toMatchObject(expected);
 });
 
 describe('in the web app', () => {

@@ -137,8 +137,49 @@ test('a row inserted into a table that counts its rows does not move texts from 
   const [key, options] = [await app.project(), { type: 'user-need' }];
   await app.importing(key, table('Warm bed', 'Quiet fan'), options);
   await expect(app.importing(key, table('Dim lamp', 'Warm bed', 'Quiet fan'), options)).rejects.toThrow(
-    /Row 3 has the number 2.*Quiet fan.*Warm bed/s,
+    /Row 2 has the number 1.*Row 3 has the number 2.*Quiet fan.*Warm bed/s,
   );
+});
+
+test("a copy of the source file does not take back another copy's edit", async () => {
+  const site = await project();
+  await site.load([{ ...MASTER[0], description: 'The baby stays very warm.' }], { file: 'first.csv' });
+  await expect(site.load([{ ...MASTER[0], title: 'Warmth first' }], { file: 'second.csv' })).rejects.toThrow(
+    /very warm.*stays warm/s,
+  );
+});
+
+test('a file that only agrees with an edit does not let the source file take it back', async () => {
+  const site = await project();
+  await site.edit('UN-001', { title: 'Heat' });
+  await site.load([{ number: 'UN-001', title: 'Heat' }], { file: 'short.csv' });
+  await expect(site.load(MASTER)).rejects.toThrow(/Heat.*Warmth/s);
+});
+
+test("settling a collision applies only what it showed, adds a row once, and gives a row's links to no other item", async () => {
+  const site = await project();
+  const [{ [Object.keys((await site.sheet())[0]).at(-1)]: _stamp, ...row }] = await site.sheet();
+  await site.edit('UN-001', { description: 'Later.' });
+  await site.load([{ ...row, title: 'Theirs' }], { settle: ['all=file'] });
+  expect((await site.items())['UN-001']).toMatchObject({ title: 'Theirs', description: 'Later.' });
+
+  const other = [
+    { number: 'UN-002', type: 'user-need', title: 'Battery life', 'derives-from': '' },
+    { number: 'DI-1', type: 'design-input', title: 'Cell', 'derives-from': 'UN-002' },
+  ];
+  const linksAfter = async (side) =>
+    (await site.load(other, { file: 'other.csv', settle: [`UN-002=${side}`] })) &&
+    (await storedGraph(app, site.key)).links;
+  expect(await linksAfter('tracegate')).toEqual([]);
+  expect([await linksAfter('new'), await linksAfter('new')]).toEqual(Array(2).fill(['DI-1 derives-from UN-003']));
+});
+
+test('a row that is no longer marked deleted restores its item', async () => {
+  const key = await app.project();
+  for (const status of ['Approved', 'Deleted', 'Approved']) {
+    await app.importing(key, `ID,Title,Status\nA,Lamp,${status}`, { type: 'user-need' });
+    expect((await storedGraph(app, key)).items.A.archived).toBe(status === 'Deleted');
+  }
 });
 
 const CELLS = MASTER.flatMap(({ number }) => ['title', 'description', 'userGroup'].map((part) => [number, part]));

@@ -84,8 +84,8 @@ test.each([
     { severity: 'critical', residualSeverity: 'minor' },
   ],
   [
-    'ID,Hazard,Severity of effect,Action,Severity (S)\nA,Air,4,Trap,2',
-    { severity: 'critical', residualSeverity: 'minor' },
+    'ID,Hazard,Severity of effect,O of cause,Action,Severity (S),O\nA,Air,4,3,Trap,2,1',
+    { severity: 'critical', probability: 'occasional', residualSeverity: 'minor', residualProbability: 'improbable' },
   ],
   ['ID,Hazard,Likelihood (of detection),Probability of detection,S\nA,Air,5,2,2', { severity: 'minor' }],
   [
@@ -151,3 +151,27 @@ test('a title is taken from the hazard wherever its column is, and follows it', 
   await again('ID,Hazard\nA,Air in the line', RISKS);
   expect((await item('A')).title).toBe('Air in the line');
 });
+
+test('sorting the causes under one id, or renaming their failure mode, keeps each with its item', async () => {
+  const table = (mode, ...causes) =>
+    ['ID,Failure mode,Cause,Severity', ...causes.map((cause) => `F-1,${mode},${cause},minor`)].join('\n');
+  const { again, item } = await imported(table('Stall', 'Wear', 'Driver'), RISKS);
+  expect((await again(table('Stall', 'Driver', 'Wear'), RISKS)).items).toEqual({
+    created: 0,
+    updated: 0,
+    unchanged: 2,
+  });
+  expect((await again(table('Motor stall', 'Dust', 'Wear', 'Driver'), RISKS)).items).toEqual({
+    created: 1,
+    updated: 2,
+    unchanged: 0,
+  });
+  expect((await item('F-1')).fields.sequenceOfEvents).toBe('Wear');
+});
+
+test.each([
+  'ID,Hazard,Local effect,Severity,End effect,Severity\nA,Air,No flow,minor,Death,catastrophic',
+  'ID,Hazard,Probability of failure,Controls,Probability of harm\nA,Air,frequent,Trap,remote',
+])('a scale that comes again in %j is not taken as the residual one unasked', (table) =>
+  expect(imported(table, RISKS)).rejects.toThrow(/Which column holds the.*is the residual one/s),
+);

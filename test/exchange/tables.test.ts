@@ -172,7 +172,7 @@ test.each([
     {},
     /"rsik" in column "type".*--map 'type:rsik=risk'/s,
   ],
-  ['no known header', 'a,b\n1,2', INPUTS, /--map 'b=description'.*header is row 1: A "a", B "b"/s],
+  ['no known header', 'a,b\n1,2', INPUTS, /Is row 1 the header.*--header-row '0'.*header is row 1: A "a", B "b"/s],
   [
     'two description columns',
     'id,Description,description\nA,x,y',

@@ -155,6 +155,7 @@ describe('a workbook is read as it is shown', () => {
     const { links, again } = await imported(book, XLSX);
     expect(await links('DI-1')).toEqual(['DI-1 derives-from UN-2']);
     expect((await again(book, XLSX)).items.unchanged).toBe(4);
+    expect((await again(book, { ...XLSX, sheet: 'Design inputs' })).items).toMatchObject({ created: 0, unchanged: 2 });
   });
 
   test('a sheet is front matter only if its whole name says so', async () => {

@@ -7,6 +7,7 @@ import { applyPlan } from '../../src/graph/apply.ts';
 import { Plan } from '../../src/graph/plan.ts';
 import { privateGraph } from '../../src/graph/store.ts';
 import { projectByKey } from '../../src/projects/repository.ts';
+import { relevanceIn } from '../../src/search/relevance-index.ts';
 import { searchItems } from '../../src/search/search.ts';
 import { startTracegate } from '../support/tracegate.ts';
 
@@ -31,7 +32,7 @@ const EDITS = [
 function results(graph) {
   const lines = (gaps) => gaps.map(({ item, rule, message }) => `${item.number} r${item.revision} ${rule} ${message}`);
   const { gaps, gapsByType, rules } = coverageOf(graph);
-  const { index } = graph;
+  const index = relevanceIn(graph);
   return {
     gaps: [gaps, ...gapsByType.values(), ...rules.map((rule) => rule.gaps)].map(lines),
     applicable: rules.map(({ applicable }) => applicable),

@@ -10,7 +10,7 @@ beforeAll(async () => {
   app = await startTracegate();
   mcp = await app.mcp();
   const { batchId } = await mcp.propose([]);
-  required = { slug: 'analyze-risks', item: 'DI-014', descriptors: [], batchId };
+  required = { slug: 'analyze-risks', item: 'DI-014', descriptors: [], batchId, since: 'change 1' };
 });
 
 test.each(['1.x', '2.x'])(

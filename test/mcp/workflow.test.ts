@@ -64,6 +64,7 @@ test('calling every tool leaves the graph as it was', async () => {
     get_project: {},
     get_trace_gaps: {},
     get_impact: { item },
+    get_changes: { since: '2000-01-01' },
     list_proposal_batches: {},
     get_proposal_batch: { batchId },
   };

@@ -25,7 +25,7 @@ const differences = async (key) =>
 
 async function upgradeEntries(key) {
   const { data } = Papa.parse((await root.get(`/p/${key}/audit/export`)).text, { header: true, skipEmptyLines: true });
-  return data.filter(({ reason }) => reason.includes('default template'));
+  return data.filter(({ Reason }) => Reason.includes('default template'));
 }
 
 test('a project on the default template gets all its corrections, once, as one audited change', async () => {
@@ -35,8 +35,8 @@ test('a project on the default template gets all its corrections, once, as one a
   expect(await rulesBroken(mcp, 'RI-1')).toContain('risk-has-control');
   expect(await rulesBroken(mcp, 'RI-2')).toContain('residual-estimate-is-whole');
   const entries = await upgradeEntries('plain');
-  expect(entries[0]).toMatchObject({ event: 'project.changed', actorName: 'Tracegate' });
-  expect(new Set(entries.map(({ at }) => at)).size).toBe(1);
+  expect(entries[0]).toMatchObject({ Event: 'project.changed', Person: 'Tracegate' });
+  expect(new Set(entries.map((entry) => entry['Time (UTC)'])).size).toBe(1);
   expect(await app.command('audit verify', {})).toContain('ok  project plain');
 });
 

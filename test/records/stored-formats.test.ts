@@ -32,8 +32,15 @@ describe.each(formats)('%s', (format) => {
     ]);
     expect(await storedGraph(app, 'demo')).toEqual(graph);
     const [mcp, person] = [await app.mcp(), app.browser()];
+    // The sample was made in one change and then edited, before the batch was accepted.
+    const { changes } = await mcp.call('get_changes', { since: 'change 2', type: 'design-input' });
+    expect(changes).toContainEqual(expect.objectContaining({ subject: 'DI-009', kind: 'changed' }));
+    expect((await mcp.call('get_item', { item: 'DI-009', at: 'change 2' })).links.some(({ suspect }) => suspect)).toBe(
+      false,
+    );
     expect(await mcp.statuses({ batchId })).toEqual(statuses);
     await person.submit('/sign-in', { email, password: PASSWORD });
+    expect((await person.get('/p/demo/items/UN-001')).words).toMatch(/added the link DI-001 derives-from UN-001/);
     await person.accept(await mcp.call('get_proposal_batch', { batchId }), [4, 5]);
     expect((await mcp.statuses({ batchId })).slice(4)).toEqual(['accepted', 'accepted']);
     await app.command('audit verify', {});

@@ -29,7 +29,7 @@ export async function startTracegate(settings = {}, { demo = true } = {}) {
   const url = `http://localhost:${server.port}`;
 
   /** Runs a command as the command line would, without the cost of a process. */
-  async function command(name, args, input = '') {
+  async function command(name, args, input = '', { wantsFile = false } = {}) {
     const lines = [];
     const output = new PassThrough();
     const written = buffer(output);
@@ -41,7 +41,7 @@ export async function startTracegate(settings = {}, { demo = true } = {}) {
     };
     await COMMANDS.find((each) => each.name === name).run(args, services, terminal);
     output.end();
-    return lines.length ? lines.join('\n') : written;
+    return lines.length && !wantsFile ? lines.join('\n') : written;
   }
 
   const token = (project = 'demo', more = {}) =>

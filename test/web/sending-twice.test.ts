@@ -101,10 +101,16 @@ const FORMS = {
   '/p/:key/changes/:batch/:card/accept': onBatch(/0\/accept/),
   '/p/:key/changes/:batch/:card/dismiss': onBatch(/0\/dismiss/),
   '/p/:key/changes/:batch/:card/reopen': onBatch(/0\/reopen/, (batch) => root.dismiss(batch, 0)),
+  '/p/:key/changes/:batch/:card/undo': onBatch(/0\/undo/, (batch) => root.accept(batch, 0)),
+  '/p/:key/history': asRoot('/history', /Create the baseline/, { name: 'Once' }),
+  '/p/:key/history/changes/:change/undo': async () =>
+    filled(root, `/p/${await app.project(table({ type: 'risk', title: 'Undone' }))}/history/changes/2`, /undo$/),
   '/p/:key/new-item': asRoot('/new-item', /new-item/, { title: 'Once' }),
   '/p/:key/items/:item/edit': asRoot('/items/DI-001/edit', /edit$/, { title: 'Once' }),
   '/p/:key/items/:item/archive': asRoot('/items/DI-017', /archive$/),
-  '/p/:key/items/:item/new-link': asRoot('/items/DI-018/new-link?q=DI-001', /DI-018 derives from/),
+  '/p/:key/items/:item/new-link': asRoot('/items/DI-018/new-link?q=DI-001', /DI-018 derives from/, {
+    link: 'DI-018 derives-from DI-001',
+  }),
   '/p/:key/items/:item/cover/:field': asRoot('/items/DI-001', /cover/, { reason: 'It does' }),
   '/p/:key/items/:item/links/:link/clear': asRoot('/items/VE-005', /clear$/, { reason: 'It holds' }),
   '/p/:key/items/:item/links/:link/remove': asRoot('/items/VE-005', /remove$/),
@@ -186,7 +192,7 @@ test.each(Object.keys(FORMS))('%s is acted on once', async (path) => {
 
 test('an address that only takes a post leads to a page when it is opened, and keeps its paging', async () => {
   const { batchId } = await mcp.propose([newItem('a', 'user-need', 'Another need.')]);
-  const values = { key: 'demo', item: 'DI-001', slug: 'analyze-risks', batch: batchId };
+  const values = { key: 'demo', item: 'DI-001', slug: 'analyze-risks', batch: batchId, change: '1' };
   const pages = ROUTES.filter(({ method }) => method === 'get').map(({ path }) => path);
   for (const { path } of POSTS.filter((route) => !pages.includes(route.path))) {
     const { location } = (await root.get(`${path.replace(/:(\w+)/g, (_match, name) => values[name] ?? '0')}?page=2`))

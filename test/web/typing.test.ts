@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { table } from '../support/trace.ts';
 import { startTracegate } from '../support/tracegate.ts';
-import { formsIn, PASSWORD } from '../support/web.ts';
+import { PASSWORD } from '../support/web.ts';
 
 const app = await startTracegate();
 const root = await app.administrator();
@@ -130,7 +130,9 @@ test('a glossary line is split at its separator, not inside its term', async () 
 
 test('adding a link offers items to pick, with the link that counts first', async () => {
   const offered = async (query) =>
-    formsIn(await root.get(`/p/demo/items/UN-007/new-link${query}`)).map(({ words }) => words);
-  expect(await offered('?q=DI-017')).toEqual(['Sign out', 'UN-007 is refined by DI-017', 'UN-007 relates to DI-017']);
+    [...(await root.get(`/p/demo/items/UN-007/new-link${query}`)).text.matchAll(/name="link"[^>]*>([^<]*)/g)].map(
+      ([, words]) => words,
+    );
+  expect(await offered('?q=DI-017')).toEqual(['UN-007 is refined by DI-017', 'UN-007 relates to DI-017']);
   expect((await offered('')).filter((words) => !words.includes('relates to')).length).toBeGreaterThan(15);
 });

@@ -38,6 +38,8 @@ const sheet = z.strictObject({
   key: z.string().optional(),
   /** The header of the field that gives its title to a row without text. */
   titleFrom: z.string().optional(),
+  /** Whether it can mark a row as deleted, so that a row without a mark is in use. */
+  marksDeleted: z.boolean().optional(),
   continuedRows: z.enum(CONTINUATIONS).default('never'),
   columns: z.array(column).default([]),
 });
@@ -52,7 +54,7 @@ export type ColumnMapping = z.output<typeof column>;
 export type SheetMapping = z.output<typeof sheet>;
 export type Mapping = z.output<typeof mappingSchema>;
 
-export const ROW_KINDS = ['item', 'heading', 'archived', 'ignore'] as const;
+export const ROW_KINDS = ['item', 'heading', 'continues', 'archived', 'ignore'] as const;
 /** A sheet's rows that are no plain items, by their index. They belong to one file, so no mapping holds them. */
 export type RowKinds = Map<number, (typeof ROW_KINDS)[number]>;
 

@@ -2,7 +2,7 @@ import { clip } from '../../common/text.ts';
 import type { Item } from '../../graph/item.ts';
 import { labelOfPart, type Parts, partOf } from '../../graph/merge.ts';
 import type { Project } from '../../projects/project.ts';
-import type { Question } from '../import/answers.ts';
+import type { Question } from '../answers.ts';
 
 export const SIDES = ['tracegate', 'file', 'new'] as const;
 

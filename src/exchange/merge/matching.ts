@@ -24,6 +24,9 @@ interface Group {
 const textsOf = (side: Entry | Item, parts: string[]) =>
   parts.map((part) => oneLine('parts' in side ? (side.parts.get(part) ?? '') : partOf(side, part)));
 
+const textPartsOf = ({ project }: Graph, type: string): string[] =>
+  project.itemType(type).fields.flatMap((field) => (project.choicesOf(field) ? [] : `field:${field.key}`));
+
 function splitBy({ rows, items }: Group, parts: string[]): Group[] {
   const groups = new Map<string, (Entry | Item)[]>();
   for (const side of [...rows, ...items]) addTo(groups, textsOf(side, parts).join('\n'), side);
@@ -34,7 +37,7 @@ function splitBy({ rows, items }: Group, parts: string[]): Group[] {
 }
 
 /** Pairs rows and items that all have one text or key, such as the risks of one hazard, by their other cells. */
-function pairUp({ project }: Graph, all: Group, warn: (message: string) => void): Map<Entry, Item | Refusal> {
+function pairUp(graph: Graph, all: Group, warn: (message: string) => void): Map<Entry, Item | Refusal> {
   const pairs = new Map<Entry, Item | Refusal>();
   const pair = ({ rows, items }: Group) =>
     rows.slice(0, items.length).map((row, at) => pairs.set(row, items[at] as Item));
@@ -51,10 +54,9 @@ function pairUp({ project }: Graph, all: Group, warn: (message: string) => void)
 
   // A risk's title says little: a row with another cause or harm is another risk.
   const { type, key } = all.rows[0] as Entry;
-  const texts = project
-    .itemType(type)
-    .fields.flatMap((field) => (project.choicesOf(field) ? [] : `field:${field.key}`));
-  const telling = !key && type === project.structure.risk?.type ? parts.filter((part) => texts.includes(part)) : [];
+  const texts = textPartsOf(graph, type);
+  const telling =
+    !key && type === graph.project.structure.risk?.type ? parts.filter((part) => texts.includes(part)) : [];
   for (const changed of splitBy(unpaired(), telling).filter(({ items }) => items.length > 0)) {
     const isSameOnBothSides = (part: string) =>
       splitBy(changed, [part]).every(({ rows, items }) => rows.length === items.length);
@@ -77,7 +79,24 @@ function pairUp({ project }: Graph, all: Group, warn: (message: string) => void)
   return pairs;
 }
 
+/** Of the risks that share an id, it goes to the one that the item is already, however the rows are sorted. */
+function passIds(graph: Graph, entries: Entry[]): void {
+  const holders = new Map(entries.map((entry) => [entry.number, entry]));
+  for (const entry of entries) {
+    const { under } = entry;
+    const [holder, item] = [holders.get(under?.number), under && graph.numbered(under.number)];
+    if (!under || !holder || !item) continue;
+    const texts = textPartsOf(graph, entry.type).filter((part) => entry.parts.has(part));
+    const isItem = (each: Entry) => textsOf(each, texts).join('\n') === textsOf(item, texts).join('\n');
+    if (isItem(holder) || !isItem(entry)) continue;
+    Object.assign(holder, { number: undefined, under }).parts.set(under.part, under.id);
+    Object.assign(entry, { number: under.number, under: undefined }).parts.delete(under.part);
+    holders.set(under.number, entry);
+  }
+}
+
 export function matchRows(graph: Graph, entries: Entry[], warn: (message: string) => void): Map<Entry, Match> {
+  passIds(graph, entries);
   const fromReqif = entries.some(({ origin }) => origin) ? [...graph.items()] : [];
   const byIdentifier = new Map(fromReqif.map((item) => [identifierOf(item), item]));
   const keyPart = entries.find(({ key }) => key)?.key?.part;
@@ -89,7 +108,7 @@ export function matchRows(graph: Graph, entries: Entry[], warn: (message: string
   for (const entry of entries) {
     const known = entry.origin && byIdentifier.get(validIdentifier(String(entry.origin.identifier)));
     if (entry.number || entry.origin) matches.set(entry, { item: known ?? graph.numbered(entry.number ?? '') });
-    else addTo(rowsByKey, rowKeyOf(entry), entry);
+    else addTo(rowsByKey, entry.under ? `under ${entry.under.number}` : rowKeyOf(entry), entry);
   }
   const claimed = new Set([...matches.values()].map(({ item }) => item));
   const itemsByKey = new Map<string, Item[]>();

@@ -4,14 +4,24 @@ import { attempt, Refusal } from '../../common/errors.ts';
 import { addTo } from '../../common/lists.ts';
 import { clip, fold, listed, quote } from '../../common/text.ts';
 import type { Database } from '../../db/database.ts';
-import type { Item } from '../../graph/item.ts';
-import { editOf, merge, type Parts, partOf, spelledAsIn } from '../../graph/merge.ts';
+import { NO_CONTENT } from '../../graph/content.ts';
+import type { Content, Item } from '../../graph/item.ts';
+import { editOf, merge, type Parts, partOf, partsIn, spelledAsIn } from '../../graph/merge.ts';
 import type { Plan } from '../../graph/plan.ts';
-import { revisionsSince } from '../../graph/repository.ts';
-import { type ImportOptions, oneOf, type Question, Rules } from '../import/answers.ts';
+import { revisionsOf } from '../../graph/repository.ts';
+import { type ImportOptions, oneOf, type Question, Rules } from '../answers.ts';
 import { borrowedTitle, type Entry } from '../import/apply/entries.ts';
 import { fieldKeyOf } from '../import/mapping.ts';
-import { basesFor, isOwnExport, isUnrelated, reasonFor, type Start, startOf, unmergedAfter } from './bases.ts';
+import {
+  basesFor,
+  isLeftOver,
+  isOwnExport,
+  isUnrelated,
+  reasonFor,
+  type Start,
+  startOf,
+  unmergedAfter,
+} from './bases.ts';
 import { conflictOver, SIDES } from './conflicts.ts';
 import { type Match, matchRows } from './matching.ts';
 
@@ -20,6 +30,12 @@ function nameOf({ number, origin, key, type }: Entry): string | undefined {
   if (number) return `id ${number}`;
   return origin ? `identifier ${origin.identifier}` : key && `${type} key ${key.value}`;
 }
+
+/** A row's title and description, or those of an item as far as the row states them. */
+const statementOf = ({ parts }: Entry, content?: Content): string =>
+  ['title', 'description']
+    .map((part) => (parts.has(part) && (content ? partOf(content, part) : parts.get(part))) || '')
+    .join('\n');
 
 export class ItemPlanner {
   readonly tally = { created: 0, updated: 0, unchanged: 0 };
@@ -33,6 +49,7 @@ export class ItemPlanner {
   readonly #beside: Entry[] = [];
   /** The numbers of the items that have moved on since their rows were written. */
   readonly #ahead: string[] = [];
+  readonly #stillArchived: string[] = [];
   /** By the header of a scale column that is not converted: the items whose estimate came from it. */
   readonly #stale = new Map<string, string[]>();
 
@@ -50,23 +67,36 @@ export class ItemPlanner {
     const known = [...this.#matches].flatMap(([entry, { item }]) =>
       item && !(item instanceof Refusal) ? { entry, item, start: startOf(entry, item) } : [],
     );
-    const wanted = known.filter(
-      ({ entry, item, start }) => start.revision < item.revision || isUnrelated(entry.parts, item),
+    const differs = (entry: Entry, item: Item) =>
+      [...entry.parts].some(([part, value]) => value !== partOf(item, part));
+    const wanted = known.filter(({ entry, item, start }) => start.revision < item.revision || differs(entry, item));
+    const histories = await revisionsOf(
+      db,
+      this.plan.project.id,
+      wanted.map(({ item }) => item.id),
     );
-    const starts = wanted.map(({ item, start }) => ({ itemId: item.id, revision: start.revision }));
-    const histories = await revisionsSince(db, this.plan.project.id, starts);
-    const statements = new Set(wanted.map(({ item }) => item.title + item.description));
+    // The statements that the file brings, rather than repeats.
+    const itemOf = new Map(known.map(({ entry, item }) => [entry, item]));
+    const brought = new Set(
+      entries
+        .filter((entry) => statementOf(entry) !== statementOf(entry, itemOf.get(entry) ?? NO_CONTENT))
+        .map((entry) => statementOf(entry)),
+    );
+    const displaced = new Set(
+      wanted
+        .filter(({ entry, item }) => statementOf(entry) !== statementOf(entry, item))
+        .map(({ entry, item }) => statementOf(entry, item)),
+    );
     for (const { entry, item, start } of known) {
       const history = histories.get(item.id) ?? [];
-      const [imported] = history;
-      // A number alone is weak proof. The row may be another file's own, or have moved down in a table that counts its rows.
-      const isDoubtful =
-        start.from === 'import' && imported && entry.number && !entry.origin && isUnrelated(entry.parts, imported);
-      const hasMoved = statements.has((entry.parts.get('title') ?? '') + (entry.parts.get('description') ?? ''));
-      const isOther =
-        isDoubtful &&
-        isUnrelated(entry.parts, item) &&
-        (hasMoved || imported.reason !== reasonFor(this.options.fileName));
+      const imported = history[start.revision - 1];
+      // A number alone is weak proof. The row may be another file's own, or the rows may have been numbered anew.
+      const isAnothers = () =>
+        imported?.reason !== reasonFor(this.options.fileName) &&
+        [imported ?? item, item].every((each) => isUnrelated(entry.parts, each));
+      const [theirs, ours] = [statementOf(entry), statementOf(entry, item)];
+      const hasMoved = theirs !== ours && (brought.has(ours) || displaced.has(theirs));
+      const isOther = start.from === 'import' && entry.number && !entry.origin && (hasMoved || isAnothers());
       this.#starts.set(entry, { ...start, history, from: isOther ? 'nothing' : start.from });
     }
   }
@@ -88,8 +118,10 @@ export class ItemPlanner {
       throw new Refusal('conflict', `${item.number} is a ${item.type}, and an item's type never changes. ${way}`);
     }
     if (rowKey) entry.origin = { ...item?.origin, rowKey };
-    if (item) this.#merge(entry, item);
-    else this.#create(entry, entry.number);
+    if (!item) this.#create(entry, entry.number);
+    else if (statementOf(entry).trim() && isLeftOver(this.#starts.get(entry) as Start, item))
+      this.#replace(entry, item);
+    else this.#merge(entry, item);
   }
 
   #claim(name: string | undefined, { place }: Entry): void {
@@ -108,6 +140,12 @@ export class ItemPlanner {
     this.tally.created++;
   }
 
+  #replace(entry: Entry, item: Item): void {
+    const parts = new Map([...partsIn(item).map((part) => [part, ''] as const), ...entry.parts]);
+    entry.item = item;
+    this.#update(entry, item, parts, parts);
+  }
+
   /** The row's parts as they bear on an existing item. */
   #partsFor({ parts: given, titleFrom, mapping }: Entry, item: Item): Parts {
     const parts = spelledAsIn(item, given);
@@ -122,7 +160,7 @@ export class ItemPlanner {
 
   #merge(entry: Entry, item: Item): void {
     const [parts, start] = [this.#partsFor(entry, item), this.#starts.get(entry) as Start];
-    const { taken, contested, isBehind } = merge(item, parts, basesFor(start, item));
+    const { taken, contested, isBehind } = merge(item, parts, basesFor(start, item, this.options.fileName));
     const isContested = contested.size > 0 && !this.options.overwrite;
     const isCollision = isContested && start.from === 'nothing';
     const said = isContested ? this.#settled.about('all', item.number) : undefined;
@@ -133,12 +171,13 @@ export class ItemPlanner {
     else if (side === 'new') this.#beside.push(entry);
     else if (isCollision && side === 'tracegate') {
       // The row is about something else, so none of it applies, nor do its links.
-      entry.cells = [];
+      Object.assign(entry, { item: undefined, cells: [] });
       this.tally.unchanged++;
-    } else if (this.options.overwrite || isCollision) this.#update(entry, item, parts, parts);
+    } else if (this.options.overwrite) this.#update(entry, item, parts, parts);
     else {
       this.#update(entry, item, parts, side === 'file' ? new Map([...taken, ...contested]) : taken);
-      if (isBehind || (item.archived && !parts.has('archived'))) this.#ahead.push(item.number);
+      if (isBehind) this.#ahead.push(item.number);
+      if (item.archived && !parts.has('archived')) this.#stillArchived.push(item.number);
     }
   }
 
@@ -158,17 +197,41 @@ export class ItemPlanner {
     if (isChanged || !isNoted) plan.markImported(item.id, origin);
   }
 
+  /** A row that an earlier import added under another number. It is left as it is, since nothing tells what changed. */
+  #findBeside(entry: Entry, item: Item): void {
+    entry.item = item;
+    this.tally.unchanged++;
+    if ([...entry.parts].some(([part, value]) => value !== partOf(item, part)))
+      this.warn(
+        `${entry.place} differs from ${item.number} and was not applied. To change that item, give the row its number.`,
+      );
+  }
+
   /** What can be done or said only once every row is in. */
   finish(): void {
+    const besides = this.#beside.length ? [...this.plan.graph.items()].filter(({ origin }) => origin?.addedFor) : [];
     for (const entry of this.#beside) {
-      this.#create(entry);
-      this.warn(`${entry.place} was added as ${entry.item?.number}, since ${entry.number} is another item.`);
+      const earlier = besides.find(
+        (item) => item.origin?.addedFor === entry.number && item.type === entry.type && !isUnrelated(entry.parts, item),
+      );
+      entry.origin = { ...entry.origin, addedFor: entry.number };
+      if (earlier) this.#findBeside(entry, earlier);
+      else this.#create(entry);
+      this.warn(`${entry.place} is ${entry.item?.number} here, since ${entry.number} is another item.`);
     }
+    const marked = this.plan.revised
+      .filter(({ before, after }) => after.archived && !before?.archived)
+      .map(({ after }) => after.number);
+    if (marked.length) this.warn(`These items are archived, as their rows say: ${listed(marked, 50)}.`);
+    if (this.#stillArchived.length)
+      this.warn(
+        `These items are archived, and stay so until they are restored on their page: ${listed(this.#stillArchived, 50)}.`,
+      );
     for (const [header, numbers] of this.#stale) {
       const cause = `Column ${quote(header)} is not converted, so these estimates would go stale: ${listed(numbers)}.`;
       this.problems.push(`${cause} Say what its values mean, or ignore it with --map '${header}=ignore'.`);
     }
-    const kept = 'These items were changed or archived after their rows were written, and that was kept';
+    const kept = 'These items have a later text than their rows, and that was kept';
     if (this.#ahead.length) this.warn(`${kept}: ${listed(this.#ahead, 50)}.`);
   }
 }

@@ -7,8 +7,8 @@ import { linkFits, type Project } from '../../projects/project.ts';
 import { identifierOf, validIdentifier } from '../identifiers.ts';
 import { cellFor, type Entry } from '../import/apply/entries.ts';
 import type { Row } from '../import/apply/rows.ts';
-import { holdsRange, labelledStretches, type Naming, piecesOf, Targets } from '../import/link-cells.ts';
 import { linkOf, type Mapping, meaningsIn, roleNamed, type SheetMapping } from '../import/mapping.ts';
+import { holdsRange, labelledStretches, type Naming, piecesOf, Targets } from '../link-cells.ts';
 import type { Workbook } from '../read/workbook.ts';
 
 interface Wanted {
@@ -48,18 +48,16 @@ export class LinkPlanner {
   constructor(
     private readonly plan: Plan,
     private readonly entries: Entry[],
-    private readonly removed: Set<string>,
+    private readonly removed: Map<string, unknown>,
     private readonly warn: (message: string) => void,
   ) {
-    // A row that was added under another number is still what the file means by its own.
+    // By a number the file means its own row, also if that was added under another number or left out.
     const renumbered = new Map(
-      entries.flatMap(({ number, item }) =>
-        number && item && item.number !== number ? [[fold(number), item] as const] : [],
-      ),
+      entries.flatMap(({ number, item }) => (number && item?.number !== number ? [[fold(number), item] as const] : [])),
     );
     const all = () => new Set([...[...plan.graph.items()].map(({ id }) => id), ...plan.itemChanges.keys()]);
     this.#targets = new Targets(
-      (number) => renumbered.get(fold(number)) ?? plan.numbered(number),
+      (number) => (renumbered.has(fold(number)) ? renumbered.get(fold(number)) : plan.numbered(number)),
       () => [...all()].map((id) => plan.item(id)),
     );
   }
@@ -145,7 +143,6 @@ export class LinkPlanner {
       ];
       if (typeof from === 'string') this.warn(`${place} was skipped: its source ${from}.`);
       else if (typeof to === 'string') this.warn(`${place} was skipped: its target ${to}.`);
-      else if (!linkOf(role)) this.warn(`${place} was skipped: its type is mapped to no link.`);
       else this.#add({ place, ends: [from, to], role, origin, suspect: suspect === true });
     }
   }
@@ -183,12 +180,14 @@ export class LinkPlanner {
   #link(wanted: Wanted): string | undefined {
     const { plan } = this;
     const { suspect, origin } = wanted;
+    if (!linkOf(wanted.role)) return 'was skipped: its type is mapped to no link.';
     const general = plan.project.structure.linkTypes.find((type) => type.general)?.slug;
     const { from, to, type = general } = fitted(plan.project, wanted);
     if (!type) throw new Refusal('invalid_link', `no link type joins a ${from.type} and a ${to.type}.`);
     const [key, text] = [linkKey({ fromId: from.id, type, toId: to.id }), `${from.number} ${type} ${to.number}`];
     if (this.#seen.has(key)) return origin && `repeats the link ${text}, which is kept once.`;
-    if (this.removed.has(key))
+    const comesBack = ({ id }: Item) => plan.itemChanges.get(id)?.before?.archived && !plan.item(id).archived;
+    if (this.removed.has(key) && ![from, to].some(comesBack))
       return `has the link ${text}, which was removed in Tracegate. Only --overwrite restores it.`;
     const isNew = attempt(() => plan.link(from.id, type, to.id, { origin, suspect, evenArchived: true }));
     const isNamed = linkOf(wanted.role)?.slug !== undefined;

@@ -1,5 +1,6 @@
 // Some tools export rich text as HTML inside a cell.
 import { Parser } from 'htmlparser2';
+import { storable } from '../../common/validation.ts';
 import { LIMITS } from './workbook.ts';
 import { readableText } from './xhtml.ts';
 import type { Element } from './xml.ts';
@@ -25,5 +26,5 @@ export function plainText(html: string, onAttachment: (name: string) => void): s
     onclosetag: () => open.pop(),
     ontext: (text) => parent().children.push(text.replaceAll('\u00a0', ' ')),
   }).end(html);
-  return readableText(root, onAttachment);
+  return storable(readableText(root, onAttachment));
 }

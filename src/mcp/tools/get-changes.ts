@@ -52,7 +52,7 @@ export const getChanges = defineTool({
   title: 'Get what has changed',
   scope: 'read',
   effect: 'reads',
-  description: `Returns the net difference in items, links and configuration between two points, with only the values that differ. Use it for "what changed since the last review?"; get_project lists the baselines. A long text is cut to the part around its edit (shortened); get_item with "at" has it whole.`,
+  description: `Returns the net difference in items, links and configuration between two points, with only the values that differ. Use it for "what changed since the last review?"; get_project lists the baselines. A long text is cut to the parts around its edits (shortened); get_item with "at" has it whole.`,
   input: {
     since: shortText.describe("A baseline's name, a date (2027-03-01) or a time (2027-03-01T14:30Z)"),
     until: shortText.optional().describe('The same; now by default'),

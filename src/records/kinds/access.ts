@@ -53,8 +53,10 @@ const tokenFact = (id: string, name: string, token: Token | null): Fact => ({
 
 const tokenSentence =
   (verb: string) =>
-  (entry: AuditEntry, { people }: Reading) =>
-    `${verb} the token ${quote(entry.subject)} of ${people.get(tokenIn(entry).userId)?.email ?? 'an unknown account'}`;
+  (entry: AuditEntry, { people }: Reading) => {
+    const owner = people.get(tokenIn(entry).userId);
+    return `${verb} the token ${quote(entry.subject)} of ${owner ? `${owner.name} (${owner.email})` : 'an unknown account'}`;
+  };
 
 export const tokenRecords: RecordKind<'token'> = {
   name: 'Tokens and apps',

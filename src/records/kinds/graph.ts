@@ -1,7 +1,8 @@
 import { and, eq, or, sql } from 'drizzle-orm';
 import { links, revisions } from '../../db/schema/graph.ts';
 import { type AuditedItem, type AuditedLink, auditedItem, auditedLink } from '../../graph/audited.ts';
-import { contentOf, linkKey, linksOf, linkText } from '../../graph/item.ts';
+import { contentOf, type Link, linkKey, linksOf, linkText } from '../../graph/item.ts';
+import { MATCHES_NO_TEXT } from '../../graph/plan.ts';
 import type { Revision } from '../../graph/repository.ts';
 import { linkValues } from '../../history/compare.ts';
 import { itemValues } from '../../history/values.ts';
@@ -30,8 +31,8 @@ export const itemRecords: RecordKind<'item'> = {
     archived: ({ subject }) => `archived ${subject}`,
     restored: ({ subject }) => `restored ${subject}`,
   },
-  values: ({ before, after }, { project }) =>
-    itemValues(project, (after as AuditedItem).type, before as AuditedItem | null, after as AuditedItem),
+  values: ({ before, after }, { graph }) =>
+    itemValues(graph?.project, (after as AuditedItem).type, before as AuditedItem | null, after as AuditedItem),
   subjectsAbout: ({ number }) => [number],
   facts({ after, actorName, reason, batchId }) {
     const item = after as AuditedItem;
@@ -55,13 +56,19 @@ export const itemRecords: RecordKind<'item'> = {
   },
 };
 
+const isLessSure = (link: AuditedLink, than: AuditedLink) =>
+  link.toRevision < than.toRevision || link.fingerprint === MATCHES_NO_TEXT;
+
+/** An item's history finds a removed link by its row, so that must stay too. */
+const REMOVED = { removed: true };
+
 export const linkRecords: RecordKind<'link'> = {
   name: 'Links',
   sentences: {
     created: ({ subject }) => `added the link ${subject}`,
     removed: ({ subject }) => `removed the link ${subject}`,
     confirmed: ({ subject, before, after }) =>
-      (after as AuditedLink).toRevision < (before as AuditedLink).toRevision
+      isLessSure(after as AuditedLink, before as AuditedLink)
         ? `took back the confirmation of the link ${subject}`
         : `confirmed the link ${subject}`,
   },
@@ -77,14 +84,16 @@ export const linkRecords: RecordKind<'link'> = {
     return [...linksOf(graph, id), ...removed.filter(isKnown)].map((link) => linkText(graph, link));
   },
   facts: ({ subject, before, after }) => [
-    { key: linkKey((after ?? before) as AuditedLink), name: `the link ${subject}`, state: after as object | null },
+    { key: linkKey((after ?? before) as AuditedLink), name: `the link ${subject}`, state: after ?? REMOVED },
   ],
   async *stored(tables) {
     const numberOf = numbersIn(tables);
-    yield (tables.design?.links ?? []).map((link) => ({
+    const factOf = (link: Link, state: object): Fact => ({
       key: linkKey(link),
       name: `the link ${numberOf(link.fromId)} ${link.type} ${numberOf(link.toId)}`,
-      state: auditedLink(link),
-    }));
+      state,
+    });
+    yield (tables.design?.links ?? []).map((link) => factOf(link, auditedLink(link)));
+    yield (tables.design?.removedLinks ?? []).map((link) => factOf(link, REMOVED));
   },
 };

@@ -1,10 +1,10 @@
 import type { AuditEntry } from '../../audit/append.ts';
+import type { Subjects } from '../../audit/entries.ts';
 import type { Kind, Verb } from '../../audit/events.ts';
 import type { Database } from '../../db/database.ts';
 import type { Delta, Graph } from '../../graph/graph.ts';
 import type { Item } from '../../graph/item.ts';
 import type { Value } from '../../history/values.ts';
-import type { Project } from '../../projects/project.ts';
 
 /** Something that both the audit record and the tables state, and that must be the same in both. */
 export interface Fact {
@@ -17,7 +17,7 @@ export interface Fact {
 
 /** What putting an entry into words needs. */
 export interface Reading {
-  project?: Project;
+  graph?: Graph;
   people: Map<string, { name: string; email: string }>;
 }
 
@@ -36,7 +36,7 @@ export interface RecordKind<K extends Kind> {
   sentences: Record<Verb<K>, (entry: AuditEntry, reading: Reading) => string>;
   values(entry: AuditEntry, reading: Reading): Value[];
   /** The subjects of its entries that concern an item. */
-  subjectsAbout(item: Item, graph: Graph, db: Database): string[] | Promise<string[]>;
+  subjectsAbout(item: Item, graph: Graph, db: Database): Subjects | Promise<Subjects>;
   /** What an entry says of the present, unless a later one says otherwise. `nth` counts the entries of its subject. */
   facts(entry: AuditEntry, nth: () => number): Fact[];
   /** The same facts, from the tables. */

@@ -1,26 +1,27 @@
-import { and, eq, or, sql } from 'drizzle-orm';
+import { type Column, type SQL, sql } from 'drizzle-orm';
 import type { AuditEntry } from '../../audit/append.ts';
 import { quote } from '../../common/text.ts';
-import type { Database } from '../../db/database.ts';
+import { auditEntries } from '../../db/schema/audit.ts';
 import { revisions } from '../../db/schema/graph.ts';
 import { batches, proposals } from '../../db/schema/proposals.ts';
 import { NO_CONTENT } from '../../graph/content.ts';
+import type { Graph } from '../../graph/graph.ts';
 import type { Content, Item } from '../../graph/item.ts';
 import { itemValues } from '../../history/values.ts';
 import type { Proposal } from '../../proposals/batch.ts';
 import { type Descriptor, type ItemDescriptor, isLink } from '../../proposals/descriptor.ts';
 import { type Digests, type Seal, sealOf } from '../../proposals/digests.ts';
 import { storedBatches } from '../batches.ts';
-import type { Fact, RecordKind } from './kind.ts';
+import type { Fact, Reading, RecordKind } from './kind.ts';
 
-/** The proposals that rest on an item, and the one that made it. */
-function proposalsAbout(db: Database, { id }: Item) {
-  const itsBatches = db.orm.select({ id: revisions.batchId }).from(revisions).where(eq(revisions.itemId, id));
-  const madeIt = and(sql`${proposals.batchId} = any(array(${itsBatches}))`, eq(proposals.newItemId, id));
-  return db.orm
-    .select({ id: proposals.id, batchId: proposals.batchId })
-    .from(proposals)
-    .where(or(sql`${proposals.basis} ? ${id}`, madeIt));
+/** A column of the proposals that rest on an item, and of the one that made it. */
+function proposalsAbout({ id }: Item, { project }: Graph, column: Column): SQL {
+  const itsBatches = sql`array(select ${revisions.batchId} from ${revisions} where ${revisions.itemId} = ${id})`;
+  // Once its acceptance is undone, only the record says that a proposal made the item.
+  const madeIt = sql`${proposals.newItemId} = ${id} or exists (select from ${auditEntries}
+    where chain = ${project.id} and subject = ${proposals.id}::text and after ->> 'made' = ${id})`;
+  return sql`select ${column}::text from ${proposals}
+    where ${proposals.basis} ? ${id} or (${proposals.batchId} = any(${itsBatches}) and (${madeIt}))`;
 }
 
 const progressFact = (batchId: string, state: Digests): Fact => ({
@@ -57,10 +58,9 @@ export const batchRecords: RecordKind<'batch'> = {
     sealed: () => 'added the digests of an earlier batch to the record',
   },
   values: () => [],
-  async subjectsAbout(item, _graph, db) {
-    const onIt = await db.orm.select({ id: batches.id }).from(batches).where(eq(batches.sourceItemId, item.id));
-    return [...onIt.map(({ id }) => id), ...(await proposalsAbout(db, item)).map(({ batchId }) => batchId)];
-  },
+  subjectsAbout: (item, graph) =>
+    sql`select ${batches.id}::text from ${batches} where ${batches.sourceItemId} = ${item.id}
+      union ${proposalsAbout(item, graph, proposals.batchId)}`,
   facts: ({ subject, after }) => sealFacts(subject, after as Seal),
   async *stored({ db, chain, design }) {
     for await (const stretch of design ? storedBatches(db, chain) : []) {
@@ -84,14 +84,16 @@ export const batchRecords: RecordKind<'batch'> = {
 
 const descriptorIn = ({ before }: AuditEntry) => (before as { descriptor: Descriptor }).descriptor;
 
-function inWords(descriptor: Descriptor): string {
+function inWords(descriptor: Descriptor, { graph }: Reading): string {
+  const end = (reference: string) => graph?.find(reference)?.number ?? '(new item)';
   if (isLink(descriptor))
-    return `to ${descriptor.op === 'create_link' ? 'add' : 'remove'} the link ${descriptor.from} ${descriptor.linkType} ${descriptor.to}`;
+    return `to ${descriptor.op === 'create_link' ? 'add' : 'remove'} the link ${end(descriptor.from)} ${descriptor.linkType} ${end(descriptor.to)}`;
   if (descriptor.op === 'update_item') return `to change ${descriptor.item}`;
-  return `for a new ${descriptor.type}, ${quote(descriptor.title || descriptor.description || '')}`;
+  return `for a new ${descriptor.type}, ${quote((descriptor.title || descriptor.description || '').replace(/\.$/, ''))}`;
 }
 
-const decided = (verb: string) => (entry: AuditEntry) => `${verb} the proposal ${inWords(descriptorIn(entry))}`;
+const decided = (verb: string) => (entry: AuditEntry, reading: Reading) =>
+  `${verb} the proposal ${inWords(descriptorIn(entry), reading)}`;
 
 function contentIn({ title, description, fields = {} }: ItemDescriptor): Content {
   const filled = Object.entries(fields).map(([key, value]) => [key, value ?? '']);
@@ -101,20 +103,21 @@ function contentIn({ title, description, fields = {} }: ItemDescriptor): Content
 export const proposalRecords: RecordKind<'proposal'> = {
   name: 'Decisions',
   sentences: {
-    accepted: (entry) => decided((entry.after as Decision).edited ? 'edited and accepted' : 'accepted')(entry),
+    accepted: (entry, reading) =>
+      decided((entry.after as Decision).edited ? 'edited and accepted' : 'accepted')(entry, reading),
     dismissed: decided('dismissed'),
     superseded: decided('replaced'),
     reopened: decided('reopened'),
   },
   /** What was proposed or, where the reviewer edited it, how. */
-  values(entry, { project }) {
+  values(entry, { graph }) {
     const [proposed, { edited }] = [descriptorIn(entry), entry.after as Decision];
     if (isLink(proposed)) return [];
     const type = proposed.op === 'create_item' ? proposed.type : '';
-    if (!edited || isLink(edited)) return itemValues(project, type, null, contentIn(proposed));
-    return itemValues(project, type, contentIn(proposed), contentIn(edited));
+    if (!edited || isLink(edited)) return itemValues(graph?.project, type, null, contentIn(proposed));
+    return itemValues(graph?.project, type, contentIn(proposed), contentIn(edited));
   },
-  subjectsAbout: async (item, _graph, db) => (await proposalsAbout(db, item)).map(({ id }) => id),
+  subjectsAbout: (item, graph) => proposalsAbout(item, graph, proposals.id),
   facts(entry) {
     const { subject, actorName, reason, at, batchId } = entry;
     const { status, edited = null, progress } = entry.after as Decision & { progress?: Digests };

@@ -4,6 +4,7 @@ import { type AuditFilter, listEntries, readChain } from '../../audit/entries.ts
 import type { Kind } from '../../audit/events.ts';
 import { Refusal } from '../../common/errors.ts';
 import { fold, quote } from '../../common/text.ts';
+import { spanOf } from '../../common/times.ts';
 import { storable } from '../../common/validation.ts';
 import { BYTE_ORDER_MARK, csvLines } from '../../exchange/export/csv.ts';
 import { KINDS } from '../../records/kinds/index.ts';
@@ -17,17 +18,14 @@ import type { PersonVisit } from '../visit.ts';
 import { Entry } from './entry.tsx';
 
 const PROJECT_KINDS = (Object.keys(KINDS) as Kind[]).filter((kind) => kind !== 'account');
-const DAY_MS = 86_400_000;
 
 const chainOf = ({ workspace }: PersonVisit) => workspace?.principal.projectId ?? INSTANCE_CHAIN;
 
 async function filterOf({ query, workspace, services }: PersonVisit): Promise<AuditFilter> {
-  function day(name: string, later = 0): Date | undefined {
+  function span(name: string) {
     const text = query.get(name);
-    const start = /^[12]\d{3}-\d\d-\d\d$/.test(text) ? Date.parse(text) : Number.NaN;
-    if (text && Number.isNaN(start))
-      throw new Refusal('invalid_input', `${quote(text)} is not a date such as 2027-03-01.`);
-    return text ? new Date(start + later) : undefined;
+    if (text && !spanOf(text)) throw new Refusal('invalid_input', `${quote(text)} is not a date such as 2027-03-01.`);
+    return spanOf(text);
   }
   const subject = storable(query.get('subject'));
   const item = subject ? workspace?.graph.find(subject) : undefined;
@@ -38,8 +36,8 @@ async function filterOf({ query, workspace, services }: PersonVisit): Promise<Au
     kinds: kinds.length ? kinds : undefined,
     about: subject ? about : undefined,
     actor: storable(query.get('actor')),
-    from: day('from'),
-    until: day('to', DAY_MS),
+    from: span('from')?.start,
+    until: span('to')?.end,
   };
 }
 
@@ -56,7 +54,7 @@ async function auditPage(visit: PersonVisit) {
   const { services, query, workspace, req, person } = visit;
   const window = query.window(40);
   const { rows, total } = await listEntries(services.db, chainOf(visit), await filterOf(visit), window);
-  const read = await readerOf(services.db, workspace?.graph.project);
+  const read = await readerOf(services.db, workspace?.graph);
   const kinds = PROJECT_KINDS.map((kind) => [kind, KINDS[kind].name] as const);
   return (
     <Page
@@ -76,9 +74,9 @@ async function auditPage(visit: PersonVisit) {
           name="subject"
           label="About"
           value={query.get('subject')}
-          placeholder={workspace ? 'Item, action or email' : 'Email'}
+          placeholder={workspace ? 'Item or email' : 'Email'}
         />
-        <Input name="actor" label="By" value={query.get('actor')} placeholder="Whole name or email" />
+        <Input name="actor" label="By" value={query.get('actor')} placeholder="Name or email" />
         <Input name="from" label="From" type="date" value={query.get('from')} />
         <Input name="to" label="To" type="date" value={query.get('to')} />
       </Filters>
@@ -118,7 +116,7 @@ function rowsOf({ seq, at, actorName, email, event, sentence, values, reason, ha
 
 async function exportEntries(visit: PersonVisit) {
   const { db } = visit.services;
-  const [filter, read] = [await filterOf(visit), await readerOf(db, visit.workspace?.graph.project)];
+  const [filter, read] = [await filterOf(visit), await readerOf(db, visit.workspace?.graph)];
   async function* lines() {
     yield BYTE_ORDER_MARK + csvLines([HEADERS]);
     for await (const entries of readChain(db, chainOf(visit), filter))

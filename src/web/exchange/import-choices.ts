@@ -49,7 +49,10 @@ export function queryFrom(form: Values): URLSearchParams {
     const [option = '', value = ''] = choice.split(/ (.*)/s);
     if (SETTINGS.includes(option)) query.set(option, value);
     if (!LISTS.includes(option)) continue;
-    query.delete(option, value);
+    // A later answer about the same thing replaces the earlier.
+    const subjectOf = (rule: string) => rule.replace(/=[^=]*$/, '');
+    for (const earlier of query.getAll(option))
+      if (subjectOf(earlier) === subjectOf(value)) query.delete(option, earlier);
     query.append(option, value);
   }
   return query;

@@ -1,7 +1,7 @@
 // The parts of the import form that say how the file is read.
 import { pageOf } from '../../common/paging.ts';
 import { capitalised, clip, listed } from '../../common/text.ts';
-import { optionText, type Question } from '../../exchange/import/answers.ts';
+import { optionText, type Question } from '../../exchange/answers.ts';
 import { type ColumnMapping, fieldKeyOf, linkOf, rolesIn, type SheetMapping } from '../../exchange/import/mapping.ts';
 import type { Preview } from '../../exchange/run-import.ts';
 import type { Project } from '../../projects/project.ts';

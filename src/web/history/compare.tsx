@@ -1,4 +1,5 @@
 import { Refusal } from '../../common/errors.ts';
+import { pageOf } from '../../common/paging.ts';
 import { plural } from '../../common/text.ts';
 import { listBaselines } from '../../history/baselines.ts';
 import { compare, type NetChange } from '../../history/compare.ts';
@@ -28,6 +29,7 @@ async function comparePage({ workspace, query, req }: ProjectVisit) {
   const baselines = await listBaselines(db, graph.project.id);
   const [since, until, type] = [query.get('since').trim() || baselines[0]?.name, query.get('until'), query.get('type')];
   const outcome = since ? await compare(workspace, { since, until, type }).catch(asRefusal) : undefined;
+  const window = query.window(30);
   const types = graph.project.structure.itemTypes.map(({ slug, name }) => [slug, name] as const);
   return (
     <HistoryPage tab="Compare">
@@ -46,7 +48,11 @@ async function comparePage({ workspace, query, req }: ProjectVisit) {
       {Array.isArray(outcome) && (
         <>
           {outcome.length > 0 && <p>{summaryOf(outcome)}</p>}
-          <NetChanges changes={outcome} empty="Nothing differs between these two points." />
+          <NetChanges
+            page={pageOf(outcome, window)}
+            window={window}
+            empty="Nothing differs between these two points."
+          />
         </>
       )}
     </HistoryPage>

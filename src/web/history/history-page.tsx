@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { pageOf } from '../../common/paging.ts';
+import type { Page as Paged, Window } from '../../common/paging.ts';
 import { capitalised } from '../../common/text.ts';
 import type { NetChange } from '../../history/compare.ts';
 import { projectPath } from '../paths.ts';
@@ -7,7 +7,7 @@ import { ItemLink, ItemNumber } from '../ui/item.tsx';
 import { Page } from '../ui/layout.tsx';
 import { PagedTable, Tabs, Tag, type Tone } from '../ui/parts.tsx';
 import { ChangedValues } from '../ui/values.tsx';
-import { useVisit, useWorkspace } from '../visit.ts';
+import { useWorkspace } from '../visit.ts';
 
 const TABS = { Baselines: '/history', Compare: '/history/compare', 'Every change': '/history/changes' };
 
@@ -65,8 +65,7 @@ function Subject({
   );
 }
 
-export function NetChanges({ changes, empty }: { changes: NetChange[]; empty: string }) {
-  const window = useVisit().query.window(30);
+export function NetChanges({ page, window, empty }: { page: Paged<NetChange>; window: Window; empty: string }) {
   const described = (change: NetChange) => (
     <div class="stack entry">
       <p>
@@ -77,7 +76,7 @@ export function NetChanges({ changes, empty }: { changes: NetChange[]; empty: st
   );
   return (
     <PagedTable
-      page={pageOf(changes, window)}
+      page={page}
       window={window}
       empty={empty}
       columns={[

@@ -6,12 +6,14 @@ import { Pager, Section, Time } from '../ui/parts.tsx';
 import type { ProjectVisit } from '../visit.ts';
 
 /** The item's edits, its links and the proposals about it, newest first. */
-export async function historySection({ workspace: { db, graph, baseline }, query }: ProjectVisit, item: Item) {
+export async function historySection({ workspace: { db, graph, graphs, baseline }, query }: ProjectVisit, item: Item) {
   const window = query.window(10, 'history');
-  const filter = { about: await aboutItem(db, graph, item), lastSeq: baseline?.lastSeq };
+  // Only the present knows every link that the item has ever had.
+  const present = await graphs.at(graph.project.id, 0);
+  const filter = { about: await aboutItem(db, present, item), lastSeq: baseline?.lastSeq };
   const [{ rows, total }, read] = await Promise.all([
     listEntries(db, graph.project.id, filter, window),
-    readerOf(db, graph.project),
+    readerOf(db, graph),
   ]);
   return (
     <Section title="History" total={total}>

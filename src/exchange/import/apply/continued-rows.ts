@@ -7,6 +7,8 @@ import type { Row } from './rows.ts';
 export interface Line extends Row {
   /** Whether a row of items stands above it, with no heading between. */
   follows: boolean;
+  /** Whether it continues that row, whatever it holds. */
+  continues: boolean;
   /** Its cells, without those that only repeat a merged one above. */
   own: string[];
 }
@@ -21,8 +23,9 @@ function joined(lines: string[][], columns: ColumnMapping[], repeatsItself: bool
   const steps = lines.filter((cells) => cells.some((cell, at) => cell && varies[at]));
   return columns.map(({ role }, at) => {
     if (!varies[at] || /^(number|type|archived)$/.test(role)) return first[at] ?? '';
+    const isPlain = linkOf(role) || (role === 'description' && varies.filter(Boolean).length === 1);
     const numbered = (text: string, step: number) =>
-      linkOf(role) || /^\d+[.)]\s/.test(text) ? text : `${step + 1}. ${text}`;
+      isPlain || /^\d+([.)]\s|$)/.test(text) ? text : `${step + 1}. ${text}`;
     return steps.flatMap((cells, step) => (cells[at] ? numbered(cells[at], step) : [])).join('\n');
   });
 }
@@ -35,7 +38,7 @@ export function gather(
   const where = (test: (column: ColumnMapping) => boolean) => columns.flatMap((column, at) => (test(column) ? at : []));
   const [idAt = -1] = where(({ role }) => role === 'number');
   const statements = where(({ role, header }) => role === 'title' || role === 'description' || header === titleFrom);
-  const telling = [...statements, ...where(({ role }) => role.startsWith('field:'))];
+  const fields = where(({ role }) => role.startsWith('field:'));
   const idOf = (row: Row) => fold(row.under ?? row.cells[idAt] ?? '');
   const isSeparate = continuedRows === 'separate';
   const [rows, continuing] = [[] as Line[], [] as Line[]];
@@ -45,18 +48,27 @@ export function gather(
   function itemContinuedBy(line: Line): Line | undefined {
     const above = line.follows ? rows.at(-1) : undefined;
     const sameId = idOf(line) ? byId.get(idOf(line)) : undefined;
-    if (!sameId) return statements.length > 0 && !statements.some((at) => line.own[at]) ? above : undefined;
-    if (above && idOf(above) === idOf(line) && (isSeparate || !line.own[idAt])) return above;
-    const lead = statements.find((at) => sameId.cells[at]) ?? -1;
-    return !line.own[lead] || line.own[lead] === sameId.cells[lead] ? sameId : undefined;
+    const isBare = statements.length > 0 && !statements.some((at) => line.own[at]);
+    // A row with an id of its own must say more than one thing, or it is rather an update to that item.
+    if (!sameId)
+      return line.continues || (isBare && (!idOf(line) || line.own.filter(Boolean).length > 2)) ? above : undefined;
+    const isNext = above && idOf(above) === idOf(line);
+    if (isNext && (isSeparate || !line.own[idAt])) return above;
+    const [lead = -1, ...others] = statements.filter((at) => sameId.cells[at]);
+    const agrees = (at: number) => !line.own[at] || line.own[at] === sameId.cells[at];
+    // Steps may stand in the description, beside their expected results.
+    return agrees(lead) && (others.every(agrees) || (isNext && fields.some((at) => line.own[at]))) ? sameId : undefined;
   }
 
   for (const line of lines) {
     const item = itemContinuedBy(line);
     const hasOwnId = item && idOf(line) !== '' && idOf(line) !== idOf(item);
-    const isItemToo = item && isSeparate && telling.some((at) => line.own[at] && line.own[at] !== item.cells[at]);
+    const isItemToo =
+      item && isSeparate && [...statements, ...fields].some((at) => line.own[at] && line.own[at] !== item.cells[at]);
     if (item && (isItemToo || !hasOwnId)) continuing.push(line);
     if (item && !isItemToo && !hasOwnId) {
+      // A deleted step is no part of a test that is in use.
+      if (line.archived && !item.archived) continue;
       if (!parts.get(item)?.push(line.cells)) parts.set(item, [item.cells, line.cells]);
       continue;
     }
@@ -78,7 +90,7 @@ export function gather(
     row.cells = joined(
       all,
       columns,
-      statements.some((at) => all[1]?.[at]),
+      statements.some((at) => row.cells[at] && all[1]?.[at] === row.cells[at]),
     );
   return { rows, continuing };
 }

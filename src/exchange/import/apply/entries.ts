@@ -1,7 +1,6 @@
 // Turns a sheet's rows into what they say of each item.
 import { addTo } from '../../../common/lists.ts';
 import { clip, oneLine, plural, quote } from '../../../common/text.ts';
-import { storable } from '../../../common/validation.ts';
 import type { Graph } from '../../../graph/graph.ts';
 import type { Item, Origin } from '../../../graph/item.ts';
 import { extraName } from '../../own-headers.ts';
@@ -20,6 +19,8 @@ export interface Entry {
   /** The part that gave the title, where the row has none. */
   titleFrom?: string;
   key?: { part: string; value: string };
+  /** The number of the row that it continues, where it is an item of its own. */
+  under?: { number: string; part: string; id: string };
   origin?: Origin;
   /** The item that the row turned out to be, once planned. */
   item?: Item;
@@ -56,7 +57,7 @@ export function entriesOf(graph: Graph, mapping: SheetMapping, rows: Row[], warn
     };
     const { parts } = entry;
     function state(part: string, text: string): void {
-      if (text || mayClear) parts.set(part, [parts.get(part), storable(text)].filter(Boolean).join('\n'));
+      if (text || mayClear) parts.set(part, [parts.get(part), text].filter(Boolean).join('\n'));
     }
     for (const [at, column] of columns.entries()) {
       const { role, header, waiting } = column;
@@ -64,7 +65,7 @@ export function entriesOf(graph: Graph, mapping: SheetMapping, rows: Row[], warn
       const field = type.fields.find(({ key }) => key === fieldKeyOf(role));
       const fitting = field && !waiting ? project.fieldValue(field, read(at)) : undefined;
       const part = /^(title|description)$/.test(role) || fitting !== undefined ? role : extra;
-      if (header === mapping.key) entry.key = { part, value: storable(read(at)) };
+      if (header === mapping.key) entry.key = { part, value: read(at) };
       if (header === mapping.titleFrom && cell) entry.titleFrom = part;
       if (role === 'archived') parts.set(role, read(at) === 'yes' ? 'yes' : '');
       else if (part === role || role === 'extra' || waiting) state(part, fitting ?? (waiting ? cell : read(at)));
@@ -76,8 +77,9 @@ export function entriesOf(graph: Graph, mapping: SheetMapping, rows: Row[], warn
       if (fieldKeyOf(role) && cell && !waiting && !fitting) addTo(misfits, header, `${quote(cell)} (${place})`);
     }
     if (section) state(sectionPart, section);
+    if (under) entry.under = { number: prefix + under, part: `extra:${idHeader}`, id: under };
     if (under) state(`extra:${idHeader}`, under);
-    if (archived) parts.set('archived', 'yes');
+    if (archived || (mapping.marksDeleted && !parts.has('archived'))) parts.set('archived', archived ? 'yes' : '');
     const hasText = parts.get('title') || parts.get('description');
     if (hasText) entry.titleFrom = undefined;
     else if (entry.titleFrom) parts.set('title', borrowedTitle(parts.get(entry.titleFrom) ?? ''));

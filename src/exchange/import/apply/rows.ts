@@ -1,6 +1,7 @@
 // Reads a sheet's rows as its mapping says, so that each row that is left is one item or one link.
 import { Refusal } from '../../../common/errors.ts';
 import { listed, oneLine, quote } from '../../../common/text.ts';
+import { storable } from '../../../common/validation.ts';
 import { plainText } from '../../read/html.ts';
 import type { Sheet } from '../../read/workbook.ts';
 import { indexOf, type RowKinds, type SheetMapping } from '../mapping.ts';
@@ -33,7 +34,7 @@ export function rowsOf(sheet: Sheet, mapping: SheetMapping, kinds: RowKinds, war
     if (row < headerRow || kind === 'ignore' || !(object || given.some((cell) => cell?.trim()))) continue;
     const place = object ? `Object ${object.identifier}` : `${rowName} ${row + 1}`;
     const cells = spans.map(([from, to], at) => {
-      const text = (to - from > 1 ? given.slice(from, to).join('') : (given[from] ?? '')).trim();
+      const text = storable(to - from > 1 ? given.slice(from, to).join('') : (given[from] ?? ''));
       return columns[at]?.html
         ? plainText(text, (file) => warn(`${place}: the attachment ${file} was not imported.`))
         : text;
@@ -66,6 +67,7 @@ export function rowsOf(sheet: Sheet, mapping: SheetMapping, kinds: RowKinds, war
       object,
       section,
       archived: kind === 'archived',
+      continues: kind === 'continues',
       follows: follows && kind !== 'item',
     });
     follows = true;

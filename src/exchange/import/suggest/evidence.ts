@@ -1,7 +1,7 @@
 // What a column's values say: a "Type" may hold "Functional", a "Revision" "B", and an "SRS ID" other items' numbers.
 import { type Guess, guessesFor, nounAndRole, RANK, typesNamed } from './headers.ts';
 import { type Column, fieldOf, holdsRisks, type Table } from './table.ts';
-import { holdsIds, isId, isIn, isProse, most, obliges, WORDS, wordsIn } from './words.ts';
+import { holdsIds, isId, isIn, isProse, most, obliges, WORDS } from './words.ts';
 
 function holdsOwnIds(table: Table, column: Column, rank: number): boolean {
   const { project, type, graph, options, columns } = table;
@@ -36,6 +36,8 @@ function isBorneOut(table: Table, column: Column, { role, rank, toward }: Guess)
   if (role === 'archived') return values.every((value) => isIn(WORDS.yes, value) || isIn(WORDS.no, value));
   if (role === 'revision' || role === 'suspect')
     return isBesideTypes() && (role === 'suspect' || values.every(isCount));
+  // A "Step no" or a "Page #" counts something that is no item.
+  if (toward?.length === 0 && rank > RANK.last && most(values, isCount)) return false;
   if (toward) return most(values, (value) => !value.includes(' ') || isId(value.split(/[\s,;]/)[0] ?? ''));
   if (rank < RANK.sure) return true;
   // A "Consequence" may be a harm in words, a "Test step" only a count, and a "Risk" only "High".
@@ -46,29 +48,10 @@ function isBorneOut(table: Table, column: Column, { role, rank, toward }: Guess)
   return holdsRisks(table) && !nounAndRole(column.header)[1] ? most(values, isProse) : !most(values, holdsIds);
 }
 
-/** An FMEA repeats its scales further right, for the estimate after its controls. */
-function byRepetition(table: Table, column: Column): Guess | undefined {
-  const { risk } = table.project.structure;
-  const original = ({ written }: Column) => written.replace(/(?<!\bp)[ ._]?[12']$/i, '');
-  const roleOf = (each: Column) => guessesFor(table, original(each))[0]?.role;
-  const scale = (['severity', 'probability'] as const).find(
-    (each) => roleOf(column) === `field:${risk?.initial[each]}`,
-  );
-  const first = scale && table.columns.find((other) => roleOf(other) === roleOf(column));
-  const between = table.columns.filter(({ at }) => first && first.at < at && at < column.at);
-  const isAfterControls = between.some(({ header }) =>
-    wordsIn(header).some((word) => isIn(WORDS.scales.controls, word)),
-  );
-  if (!scale || !first || between.length === 0 || !(isAfterControls || original(first) === original(column)))
-    return undefined;
-  return { role: `field:${risk?.residual[scale]}`, rank: RANK.sure, reason: `it repeats the ${scale}, further right` };
-}
-
 /** The guesses for a column that its values bear out. */
 export function likelyRoles(table: Table, column: Column): Guess[] {
   const { written, values } = column;
-  const repeated = byRepetition(table, column);
-  const guesses = repeated ? [repeated] : guessesFor(table, written);
+  const guesses = guessesFor(table, written);
   const surest = guesses[0]?.rank ?? RANK.last;
   if (surest === RANK.said || (table.isExport && surest <= RANK.field && /^[a-z]/.test(written))) return guesses;
   // An empty column yields to any other.

@@ -1,11 +1,11 @@
 // Finds the row that heads a sheet's table, and the columns under it.
 import { Refusal } from '../../../common/errors.ts';
 import { addTo } from '../../../common/lists.ts';
-import { oneLine, quote } from '../../../common/text.ts';
+import { listed, oneLine, quote } from '../../../common/text.ts';
 import { storable } from '../../../common/validation.ts';
+import { nameKey, namesIn } from '../../answers.ts';
+import { isNothing } from '../../link-cells.ts';
 import { CONTINUED } from '../../own-headers.ts';
-import { nameKey, namesIn } from '../answers.ts';
-import { isNothing } from '../link-cells.ts';
 import { letterOf } from '../mapping.ts';
 import { guessesFor, linkTableRoles, RANK } from './headers.ts';
 import { type Column, fieldOf, type Table } from './table.ts';
@@ -56,7 +56,7 @@ export function findHeaderRow(table: Table): HeaderRow {
   const rows = table.sheet.rows
     .slice(0, given ?? ROWS_SEARCHED)
     .map((cells) => Array.from(cells, (cell = '') => oneLine(storable(cell))));
-  const widest = Math.max(0, ...rows.map((cells) => cells.filter(Boolean).length));
+  const widest = rows.reduce((most, cells) => Math.max(most, cells.filter(Boolean).length), 0);
   const candidates = rows.flatMap((cells, at) => {
     if (given && at + 1 !== given) return [];
     const [alone, upper = [], filled] = [rowOf(table, at + 1, cells), rows[at - 1], cells.filter(Boolean)];
@@ -70,12 +70,34 @@ export function findHeaderRow(table: Table): HeaderRow {
   return best[0] ?? rowOf(table, 0, []);
 }
 
+/** Says what was passed over, and asks where no word of the header is known, since it may then be the first item. */
+export function reportHeaderRow(table: Table, { row, headers, known }: HeaderRow): void {
+  const above = table.sheet.rows.slice(0, Math.max(0, row - 1)).filter((cells) => cells.some(Boolean));
+  const skipped = listed(
+    above.map((cells) => quote(cells.find(Boolean) ?? '')),
+    5,
+  );
+  if (above.length) table.warn(`The header is in row ${row}; the rows above it were skipped, which begin: ${skipped}.`);
+  if (row === 0) table.warn('There is no header row, so columns go by their letters. --header-row names one.');
+  if (row === 0 || known.size > 0 || table.options.headerRow || table.sheet.objects) return;
+  const answers = [
+    { option: 'header-row', value: String(row), label: 'It is the header' },
+    { option: 'header-row', value: '0', label: 'There is no header' },
+  ];
+  table.ask({ text: `Is row ${row} the header? It holds: ${listed(headers.map(quote), 8)}.`, answers, blocks: true });
+}
+
 /** The columns that have a header or a value. One without a header, or with a repeated one, is known by its letter. */
 export function columnsUnder({ sheet, saved }: Table, { row, headers }: HeaderRow): Column[] {
   const filled = new Map(headers.map((_header, at): [number, string[]] => [at, []]));
   for (const cells of sheet.rows.slice(row))
     for (const [at, cell = ''] of cells.entries()) if (cell && !isNothing(cell.trim())) addTo(filled, at, cell.trim());
-  const savedColumns = new Map(saved?.columns.map((column) => [nameKey(column.header), column]));
+  const savedColumns = new Map(
+    saved?.columns.flatMap((column) => [
+      [nameKey(column.header), column],
+      [column.header, column],
+    ]),
+  );
   const [columns, keys] = [new Map<string, Column>(), new Set(headers.map(nameKey))];
   let previous: Column | undefined;
   for (const [at, values] of [...filled].sort(([a], [b]) => a - b)) {
@@ -86,7 +108,16 @@ export function columnsUnder({ sheet, saved }: Table, { row, headers }: HeaderRo
       // A bare letter names a column only if no header does, as an FMEA's "S" would.
       const names = namesIn(sheet, header, `Column ${letter}`, ...(keys.has(nameKey(letter)) ? [] : [letter]));
       const guess = { role: 'extra', rank: Number.POSITIVE_INFINITY, reason: 'it matches no field' };
-      previous = { at, letter, header, written, names, values, guess, saved: savedColumns.get(nameKey(header)) };
+      previous = {
+        at,
+        letter,
+        header,
+        written,
+        names,
+        values,
+        guess,
+        saved: savedColumns.get(header) ?? savedColumns.get(nameKey(header)),
+      };
       columns.set(header, previous);
     }
   }

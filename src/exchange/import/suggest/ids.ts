@@ -1,6 +1,7 @@
 // The numbers and types that the rows would have, and what must be asked before they can.
+
+import { isBareNumber, type Target } from '../../link-cells.ts';
 import { extraName } from '../../own-headers.ts';
-import { isBareNumber, type Target } from '../link-cells.ts';
 import { nounAndRole } from './headers.ts';
 import type { Laid } from './table.ts';
 
@@ -13,9 +14,15 @@ function cellsOf({ table, rows }: Laid, role: string): string[] {
 export function keepApart(sheets: Laid[]): void {
   const counted = sheets.filter((each) => !each.mapping.prefix && cellsOf(each, 'number').some(isBareNumber));
   const ids = counted.flatMap((each) => [...new Set(cellsOf(each, 'number').filter(Boolean))]);
-  for (const { table, mapping } of new Set(ids).size < ids.length ? counted : []) {
+  for (const each of counted.filter(({ table }) => table.scope)) {
+    const { table, mapping } = each;
     const isOnlyOfItsType = counted.every((other) => other.table === table || other.table.type !== table.type);
-    mapping.prefix = `${(isOnlyOfItsType && table.type?.prefix) || table.sheet.name}-`;
+    const prefix = `${(isOnlyOfItsType && table.type?.prefix) || table.sheet.name}-`;
+    // A sheet keeps the ids that it had, whichever others are imported with it this time.
+    const isKnown = (before: string) =>
+      cellsOf(each, 'number').some((id) => table.graph.numbered(before + id)?.type === (table.type?.slug ?? ''));
+    if (isKnown('') || !(isKnown(prefix) || new Set(ids).size < ids.length)) continue;
+    mapping.prefix = prefix;
     table.warn(`Its ids are also in another sheet, so they were given the prefix ${mapping.prefix}`);
   }
 }

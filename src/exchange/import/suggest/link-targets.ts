@@ -1,9 +1,9 @@
 // Works out which items a column of links names. A bare number may be in several tables, so that is asked.
 import { listed, quote } from '../../../common/text.ts';
 import { linkFits } from '../../../projects/project.ts';
-import { isBareNumber, labelledStretches, type Naming, piecesOf, type Target, type Targets } from '../link-cells.ts';
+import { isBareNumber, labelledStretches, type Naming, piecesOf, type Target, type Targets } from '../../link-cells.ts';
 import { type ColumnMapping, linkOf } from '../mapping.ts';
-import { generalLink, linkNamed, nounAndRole, RANK } from './headers.ts';
+import { generalLink, linkNamed, nounAndRole, RANK, typesNamed } from './headers.ts';
 import { type Column, mapAnswer, type Table } from './table.ts';
 import { isId } from './words.ts';
 
@@ -11,10 +11,9 @@ const SAMPLE = 200;
 const DIRECTIONS = { link: 'What each row comes from', 'incoming:link': 'What comes from each row', extra: 'No links' };
 
 /** The types that a column's bare numbers may name: those of its header, or else all that its links can reach. */
-function possibleTypes({ project, type, columns }: Table, { guess, saved }: Column): string[] {
+function possibleTypes({ project, type, columns }: Table, { guess }: Column): string[] {
   const isMixed = columns.some((other) => other.guess.role === 'type' && new Set(other.values).size > 1);
-  const named = guess.toward?.length ? guess.toward.map(({ slug }) => slug) : saved?.linksTo && [saved.linksTo];
-  if (named || !type || isMixed) return named || [];
+  if (guess.toward?.length || !type || isMixed) return guess.toward?.map(({ slug }) => slug) ?? [];
   const { slug } = linkOf(guess.role) ?? {};
   const linkTypes = project.structure.linkTypes.filter((each) => (slug ? each.slug === slug : !each.general));
   const fits = (other: string) =>
@@ -33,10 +32,12 @@ export function linkTargetsOf(
   if (column.values.length === 0 || table.isExport) return {};
   const stretches = column.values.flatMap(labelledStretches);
   const labels = [...new Set(stretches.flatMap(({ label }) => label || []))];
-  const roles = labels.map((label) => [label, linkNamed(project, label) ?? generalLink(project) ?? 'ignore']);
-  const values = roles.length
-    ? { ...Object.fromEntries(roles), ...saved?.values, ...table.rules.valuesOf(column.names) }
-    : undefined;
+  const { slug } = linkOf(guess.role) ?? {};
+  const unknown = (label: string) =>
+    slug || typesNamed(project, label).length > 0 ? guess.role : (generalLink(project) ?? 'ignore');
+  const roles = Object.fromEntries(labels.map((label) => [label, linkNamed(project, label) ?? unknown(label)]));
+  const values = labels.length ? { ...roles, ...saved?.values, ...table.rules.valuesOf(column.names) } : undefined;
+  if (saved && guess.rank === RANK.said) return { values, linksTo: saved.linksTo, linksBy: saved.linksBy };
   const texts = stretches.slice(0, SAMPLE).map(({ text }) => text);
   function found(naming: Naming): Target[] {
     const named = (reference: string) => targets.named(reference, { prefix, ...naming });
@@ -48,13 +49,12 @@ export function linkTargetsOf(
   const types = possible.filter((linksTo) => found({ linksTo }).length > 0);
   // Jira's "Parent" holds another row's "Issue id", not its key.
   const otherIds = table.columns.filter(
-    (other) => other.guess.rank > RANK.last && nounAndRole(other.header)[1] === 'number',
+    (other) => other !== column && other.guess.role !== 'number' && nounAndRole(other.header)[1] === 'number',
   );
   const linksBy =
     types[0] || guess.toward ? undefined : otherIds.find((other) => found({ linksBy: other.header })[0])?.header;
   const items = found({ linksTo: types[0] ?? possible[0], linksBy });
   const hasNumbers = texts.some((text) => isId(text.split(/[\s,;]/)[0] ?? ''));
-  const { slug } = linkOf(guess.role) ?? {};
   function waitFor(text: string, answers: ReturnType<typeof mapAnswer>[]) {
     table.ask({ text: `${text} Until you say, it makes no links.`, answers, blocks: false });
     return { values, waiting: true, reason: 'it waits for an answer' };
@@ -72,11 +72,13 @@ export function linkTargetsOf(
   }
   if (types.length > 1) {
     const answers = types.map((each) => mapAnswer(table, header, each, project.itemType(each).name));
-    return waitFor(`Which type of item do the numbers in column ${quote(header)} name?`, answers);
+    return waitFor(`Which type of item do the numbers in column ${quote(header)} name?`, [
+      ...answers,
+      mapAnswer(table, header, 'extra', DIRECTIONS.extra),
+    ]);
   }
-  const isSaid = guess.rank < RANK.said || (saved && !saved.waiting);
   const lacksDirection = guess.toward || (isBare && !slug && !/parent|child/i.test(header));
-  if (!isSaid && lacksDirection && items.some((item) => item.type === type?.slug)) {
+  if (guess.rank > RANK.said && lacksDirection && items.some((item) => item.type === type?.slug)) {
     const answers = Object.entries(DIRECTIONS).map(([role, label]) => mapAnswer(table, header, role, label));
     return waitFor(`Column ${quote(header)} seems to name other ${type?.name.toLowerCase()}s. What are they?`, answers);
   }

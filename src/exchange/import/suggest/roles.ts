@@ -1,7 +1,8 @@
 // Gives each column one role: its surest guess that no surer column has taken. A tie that matters is a question.
-import { roleNamed } from '../mapping.ts';
+import { linkOf, roleNamed } from '../mapping.ts';
 import { likelyRoles } from './evidence.ts';
 import { type Guess, guessesFor, linkTableRoles, RANK } from './headers.ts';
+import { withResiduals } from './residual.ts';
 import { askWhich, type Bid, findStatement } from './statement.ts';
 import { type Column, fieldOf, type Table } from './table.ts';
 import { most, obliges } from './words.ts';
@@ -13,12 +14,16 @@ const FOR_MANY_COLUMNS = /^(extra|ignore|link|incoming)\b/;
 function said(table: Table, { header, names, saved }: Column): Guess | undefined {
   const { project, rules } = table;
   const given = rules.about(...names);
+  // Links that were waiting are looked at afresh, since what they waited for may have come.
+  const isSettled = saved && !(saved.waiting && linkOf(saved.role));
   if (!given)
-    return saved && { role: roleNamed(project, saved.role, header), rank: RANK.said, reason: 'the mapping says so' };
+    return isSettled
+      ? { role: roleNamed(project, saved.role, header), rank: RANK.said, reason: 'the mapping says so' }
+      : undefined;
   const toward = project.structure.itemTypes.filter(({ slug }) => slug === given);
-  const link = guessesFor(table, header).find(({ role }) => /^(link|incoming)/.test(role))?.role ?? 'link';
+  const link = guessesFor(table, header).find(({ role }) => linkOf(role))?.role ?? 'link';
   const role = toward.length ? link : roleNamed(project, given, header);
-  return { role, rank: RANK.said - 1, reason: 'you chose this', toward };
+  return { role, rank: RANK.said - 1, reason: 'you chose this', toward: toward.length ? toward : undefined };
 }
 
 /** Whether it would change a row's meaning to give a role to the wrong one of two columns. */
@@ -30,6 +35,16 @@ function isInDoubt(table: Table, holder: Column, [rival, { role, rank }]: Bid): 
   return matters && rank === holder.guess.rank && rank < RANK.shared;
 }
 
+/** A person may join any columns. Those that no row fills both of, as in Azure DevOps' tree, are one text anyway. */
+function mayJoin({ project, sheet }: Table, holder: Column, [column, { role, rank }]: Bid): boolean {
+  const field = fieldOf(project, role);
+  if (role !== 'title' && role !== 'description' && (!field || project.choicesOf(field))) return false;
+  if (holder.guess.rank <= RANK.said) return rank === holder.guess.rank;
+  const both = sheet.rows.filter((cells) => cells[holder.at]?.trim() && cells[column.at]?.trim());
+  // The header row fills both.
+  return role !== 'description' && rank < RANK.shared && column.values.length > 0 && both.length < 2;
+}
+
 /** Sets each column's `guess`. */
 export function castRoles(table: Table): { holds: 'items' | 'links'; titleFrom?: string } {
   const { columns, saved } = table;
@@ -39,10 +54,11 @@ export function castRoles(table: Table): { holds: 'items' | 'links'; titleFrom?:
     columns.map(({ header }) => header),
     given.map((guess) => guess?.role),
   );
+  const likely = withResiduals(table, new Map(columns.map((column) => [column, likelyRoles(table, column)])));
   const bids = columns.flatMap((column, at) => {
     const known =
       given[at] ?? (linkRoles && { role: linkRoles[at] as string, rank: RANK.sure, reason: 'its header says so' });
-    return (known ? [known] : likelyRoles(table, column)).map((guess): Bid => [column, guess]);
+    return (known ? [known] : (likely.get(column) ?? [])).map((guess): Bid => [column, guess]);
   });
   // "Part name" is the title only where nothing surer states what a row is.
   const loose = bids.filter(([, { role, rank }]) => STATEMENT.test(role) && rank === RANK.loose);
@@ -51,9 +67,7 @@ export function castRoles(table: Table): { holds: 'items' | 'links'; titleFrom?:
     const [column, guess] = bid;
     if (Number.isFinite(column.guess.rank) || loose.includes(bid)) continue;
     const holder = FOR_MANY_COLUMNS.test(guess.role) ? undefined : holders.get(guess.role);
-    // A person may join several columns into one text, and Azure DevOps has a title column for each level of a tree.
-    const isJoined = guess.rank <= RANK.said ? guess.rank === holder?.guess.rank : /^title \d$/i.test(column.header);
-    if (!holder || (isJoined && guess.role !== 'number')) holders.set(guess.role, Object.assign(column, { guess }));
+    if (!holder || mayJoin(table, holder, bid)) holders.set(guess.role, Object.assign(column, { guess }));
     else if (isInDoubt(table, holder, bid)) askWhich(table, guess.role, [holder, column]);
   }
   if (linkRoles) return { holds: 'links' };

@@ -1,14 +1,20 @@
 // Tells the rows that are no plain items: headings, totals, repeated headers and rows that are marked deleted.
 import { addTo } from '../../../common/lists.ts';
 import { listed } from '../../../common/text.ts';
-import { namesIn, oneOf } from '../answers.ts';
+import { namesIn, oneOf } from '../../answers.ts';
 import { ROW_KINDS, type RowKinds } from '../mapping.ts';
-import { guessesFor } from './headers.ts';
 import type { Column, Table } from './table.ts';
-import { isId, isIn, isProse, isSentence, most, obliges, WORDS } from './words.ts';
+import { isId, isIn, isProse, isSentence, most, obliges, WORDS, wordsIn } from './words.ts';
 
-const TOTAL = /^(sub-?|grand )?(total|sum|average|mean|count)s?\b[\p{L} ]{0,25}:?( \d+)?$/iu;
+const LIST_ENTRY = /^([-–•*]|[a-z][.)]) /;
 const NUMBERED_OR_CAPITALS = /^\d+(\.\d+)*\.? \p{L}|^[\p{Lu} ]{5,}$/u;
+
+/** "Total" and "Total number of risks" head totals, and "Total dose" does not. */
+function isTotalLabel(text: string): boolean {
+  const words =
+    text.length < 60 ? wordsIn(text).filter((word) => /\D/.test(word) && !isIn(WORDS.totals.other, word)) : [];
+  return words.length > 0 && words.every((word) => isIn(WORDS.totals.names, word));
+}
 
 /** The signs by which a row of this table is known, in the order in which they are tried. */
 function signsIn(
@@ -22,7 +28,9 @@ function signsIn(
   const statements = columns.filter(
     ({ guess, header }) => /^(title|description)$/.test(guess.role) || header === titleFrom,
   );
-  const types = columns.filter(({ header }) => guessesFor(table, header)[0]?.role === 'type');
+  const types = columns.filter(
+    ({ header }) => /^type$/i.test(header) || isIn(WORDS.sure.type, header) || isIn(WORDS.usual.type, header),
+  );
   const [states, outlines, headings, normative] = [
     WORDS.statusHeaders,
     WORDS.outlineHeaders,
@@ -33,12 +41,14 @@ function signsIn(
     among.map(({ at }) => sheet.rows[row]?.[at]?.trim() ?? '').filter(Boolean);
   const holds = (among: Column[] | undefined, words: string[]) => (row: number) =>
     cells(row, among).some((cell) => isIn(words, cell));
+  const isOfType = (words: string[]) => (row: number) =>
+    holds(types, words)(row) && !cells(row, statements).some((cell) => /\bshall\b/i.test(cell));
   const hasSentences = statements.some(({ values }) => most(values, isSentence));
 
   function isTotal(row: number): boolean {
     const [[first = '', ...rest], [id]] = [cells(row, columns), cells(row, ids)];
     return (
-      (id ? id === first : rest.length > 0) && TOTAL.test(first) && rest.every((cell) => /^[\d.,%\s]+$/.test(cell))
+      (id ? id === first : rest.length > 0) && isTotalLabel(first) && rest.every((cell) => /^[\d.,%\s]+$/.test(cell))
     );
   }
   function repeatsHeader(row: number): boolean {
@@ -83,11 +93,11 @@ function signsIn(
   );
   const isBelow = (row: number) => lastFull >= headerRow && row > lastFull + 1 && !width(row - 1);
   const legend = sheet.rows.findIndex(
-    (_cells, row) => columns.length > 4 && isBelow(row) && cells(row, columns.slice(0, 1))[0],
+    (_cells, row) => columns.length > 4 && isBelow(row) && /\p{L}/u.test(cells(row, columns.slice(0, 1))[0] ?? ''),
   );
   const deleted = (row: number) =>
     holds(states, WORDS.deleted)(row) ||
-    cells(row, statements).some((cell) => cell.length < 15 && isIn(WORDS.deleted, cell)) ||
+    (holds(statements, WORDS.deleted)(row) && cells(row, statements).length === 1) ||
     isStruck(row);
   if (sheet.objects) return [['archived', 'are marked deleted', deleted]];
   return [
@@ -103,8 +113,13 @@ function signsIn(
       (row) => width(row) && !cells(row, columns).some((cell) => /[\p{L}\p{N}\p{So}]/u.test(cell)),
     ],
     ['ignore', 'hold totals', isTotal],
-    ['ignore', 'have the type of a remark', holds(types, WORDS.remarkTypes)],
-    ['heading', 'have the type of a heading', holds(types, WORDS.headingTypes)],
+    ['ignore', 'have the type of a remark', isOfType(WORDS.remarkTypes)],
+    ['heading', 'have the type of a heading', isOfType(WORDS.headingTypes)],
+    [
+      'continues',
+      'are entries of a list',
+      (row) => ids[0] && !cells(row, ids)[0] && LIST_ENTRY.test(cells(row, statements)[0] ?? ''),
+    ],
     ['heading', 'are not normative', holds(normative, WORDS.no)],
     ['archived', 'are marked deleted', deleted],
     [
@@ -119,6 +134,7 @@ function signsIn(
 
 const OUTCOMES: Record<string, string> = {
   heading: 'made the Section of the rows below',
+  continues: 'joined to the row above',
   archived: 'archived',
   ignore: 'skipped',
 };

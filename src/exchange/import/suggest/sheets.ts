@@ -1,6 +1,6 @@
 // Which sheets hold a table, and of what type.
 import type { ItemType } from '../../../projects/template-schema.ts';
-import { nameKey } from '../answers.ts';
+import { nameKey } from '../../answers.ts';
 import type { HeaderRow } from './header-row.ts';
 import { typesNamed } from './headers.ts';
 import type { Table } from './table.ts';
@@ -11,13 +11,22 @@ export interface Found {
   header: HeaderRow;
 }
 
+/** What a rule says of a sheet. Any other answer is for a column of that name. */
+function saidOf({ project, rules, sheet }: Table): string | undefined {
+  const answer = rules.peek(sheet.name) ?? '';
+  return /^(ignore|items)$/.test(answer) || (answer && project.findItemType(answer))
+    ? rules.about(sheet.name)
+    : undefined;
+}
+
 /** A sheet that is named for a type holds that type. In ReqIF the names are another tool's, so --type comes first. */
-export function typeOf({ project, options, rules, sheet, saved }: Table): ItemType | undefined {
+export function typeOf(table: Table): ItemType | undefined {
+  const { project, options, sheet, saved } = table;
   const typed = (name?: string) => (name && !/^(ignore|items)$/.test(name) ? project.itemType(name) : undefined);
   const [called, ...others] = typesNamed(project, sheet.name);
-  const named = others.length ? undefined : (called ?? project.findItemType(sheet.name));
+  const named = others.length || saved?.type ? undefined : (called ?? project.findItemType(sheet.name));
   const [first, second] = sheet.objects ? [typed(options.type), named] : [named, typed(options.type)];
-  return typed(rules.about(sheet.name)) ?? first ?? second ?? typed(saved?.type);
+  return typed(saidOf(table)) ?? first ?? second ?? typed(saved?.type);
 }
 
 /** "Revision history" is front matter, and "Alarm history" is not. */
@@ -29,8 +38,8 @@ function isFrontMatter({ sheet }: Table): boolean {
 
 /** Why a sheet is passed over, if it is. */
 export function whyAside({ table, header: { row, known } }: Found, all: Found[]): string | undefined {
-  const { sheet, options, rules, saved, type } = table;
-  const said = rules.about(sheet.name) ?? saved?.holds;
+  const { sheet, options, saved, type } = table;
+  const said = saidOf(table) ?? saved?.holds;
   if (options.sheet) return nameKey(options.sheet) === nameKey(sheet.name) ? undefined : '--sheet names another';
   if (said) return /^(ignore|nothing)$/.test(said) ? 'you chose so' : undefined;
   if (sheet.hidden) return 'it is hidden';

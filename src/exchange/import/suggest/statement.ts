@@ -9,6 +9,13 @@ export type Bid = [Column, Guess];
 export function askWhich(table: Table, role: string, rivals: Column[]): void {
   const example = ({ header, values }: Column) => `${clip(header, 60)}, such as ${quote(clip(values[0] ?? '', 60))}`;
   const answers = rivals.slice(0, 20).map((column) => mapAnswer(table, column.header, role, example(column)));
+  const { risk } = table.project.structure;
+  const scale = fieldOf(table.project, role)?.scale;
+  const later = rivals.at(-1)?.header ?? '';
+  if (risk && scale)
+    answers.push(
+      mapAnswer(table, later, `field:${risk.residual[scale]}`, `The first, and ${later} is the residual one`),
+    );
   const what = fieldOf(table.project, role)?.label.toLowerCase() ?? role.replace('number', 'id');
   table.ask({ text: `Which column holds the ${what}?`, answers, blocks: true });
 }

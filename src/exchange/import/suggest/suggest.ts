@@ -3,12 +3,12 @@
 import { Refusal } from '../../../common/errors.ts';
 import { fold, listed, quote } from '../../../common/text.ts';
 import type { Graph } from '../../../graph/graph.ts';
+import { type ImportOptions, nameKey, oneOf, type Question, Rules, savedFor } from '../../answers.ts';
+import { isNothing, type Target, Targets } from '../../link-cells.ts';
 import { REPORT_BANNER } from '../../own-headers.ts';
 import { holdsHtml } from '../../read/html.ts';
 import type { Workbook } from '../../read/workbook.ts';
-import { type ImportOptions, nameKey, oneOf, type Question, Rules, savedFor } from '../answers.ts';
 import { inSheet, rowsOf } from '../apply/rows.ts';
-import { isNothing, type Target, Targets } from '../link-cells.ts';
 import {
   CONTINUATIONS,
   type ColumnMapping,
@@ -18,7 +18,7 @@ import {
   type RowKinds,
   roleNamed,
 } from '../mapping.ts';
-import { columnsUnder, findHeaderRow } from './header-row.ts';
+import { columnsUnder, findHeaderRow, reportHeaderRow } from './header-row.ts';
 import { generalLink, linkNamed, nounAndRole, RANK } from './headers.ts';
 import { keepApart, targetsIn } from './ids.ts';
 import { linkTargetsOf } from './link-targets.ts';
@@ -27,6 +27,7 @@ import { rowKindsOf } from './rows.ts';
 import { type Found, typeOf, whyAside } from './sheets.ts';
 import { holdsRisks, type Laid, type Table } from './table.ts';
 import { valueTableOf } from './values.ts';
+import { isIn, WORDS } from './words.ts';
 
 export interface Suggestion {
   mapping: Mapping;
@@ -50,6 +51,8 @@ function layOut({ table, header }: Found): Laid {
   const keyName = nameKey(options.key ?? saved?.key ?? '');
   const mapping: Laid['mapping'] = {
     ...{ name: sheet.name, holds, headerRow: header.row, type: type?.slug, titleFrom },
+    marksDeleted:
+      saved?.marksDeleted ?? (table.columns.some(({ header }) => isIn(WORDS.statusHeaders, header)) || undefined),
     prefix: options.prefix ?? saved?.prefix,
     key: table.columns.find(({ names }) => names.map(nameKey).includes(keyName))?.header,
     continuedRows: oneOf(
@@ -71,11 +74,9 @@ function layOut({ table, header }: Found): Laid {
   if (lost)
     throw new Refusal(
       'invalid_input',
-      `--key or the mapping names the column ${quote(lost)}, which the file lacks.\n${headersFound([mapping])}`,
+      `${lost === keyName ? '--key' : 'The mapping'} names the column ${quote(lost)}, which the file lacks.\n${headersFound([mapping])}`,
     );
-  const hasBanner = sheet.rows.slice(0, Math.max(0, header.row - 1)).some((cells) => cells.some(Boolean));
-  if (hasBanner) table.warn(`The header is in row ${header.row}; the rows above it were skipped.`);
-  if (header.row === 0) table.warn('There is no header row, so columns go by their letters. --header-row names one.');
+  reportHeaderRow(table, header);
 
   const kinds: RowKinds = holds === 'items' ? rowKindsOf(table, header.row, titleFrom) : new Map();
   const rows = rowsOf(sheet, mapping, kinds, () => {});

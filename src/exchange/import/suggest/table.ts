@@ -1,8 +1,8 @@
 // What the steps of a suggestion share.
 import type { Graph } from '../../../graph/graph.ts';
 import type { Project } from '../../../projects/project.ts';
+import type { ImportOptions, Question, Rules } from '../../answers.ts';
 import type { Sheet } from '../../read/workbook.ts';
-import type { ImportOptions, Question, Rules } from '../answers.ts';
 import type { Row } from '../apply/rows.ts';
 import { type ColumnMapping, fieldKeyOf, type RowKinds, type SheetMapping } from '../mapping.ts';
 import type { Guess, Setting } from './headers.ts';

@@ -1,7 +1,7 @@
 // The tables that say what a column's values stand for. Bare numbers become levels only when a person says how.
 import { Refusal } from '../../../common/errors.ts';
 import { listed, quote } from '../../../common/text.ts';
-import { oneOf } from '../answers.ts';
+import { oneOf } from '../../answers.ts';
 import { type ColumnMapping, meaningsIn } from '../mapping.ts';
 import { linkNamed, typesNamed } from './headers.ts';
 import { type Column, fieldOf, mapAnswer, type Table } from './table.ts';
@@ -12,7 +12,8 @@ const MOST_ASKED = 10;
 const HIGHEST_RANK = 100;
 
 const rankOf = (value: string) => Number(/^[a-z]?(\d+)$/i.exec(value.normalize('NFKC'))?.[1] ?? Number.NaN);
-const withoutRank = (value: string) => value.replace(/^[a-z]?\d+\s*[-–:.=)]?\s*\(?|\s*[-–(]\s*[a-z]?\d+\)?$|\)$/gi, '');
+const withoutRank = (value: string) =>
+  value.slice(0, 120).replace(/^[a-z]?\d+ ?[-–:.=)]? ?\(?| ?[-–(] ?([a-z]?\d+|[a-z])\)?$|\)$/gi, '');
 
 /** The level of each rank in "1..5". On a scale of another length, a rank between two levels takes the worse. */
 function levelsByRank(ranks: string, levels: string[]): Values {
@@ -27,8 +28,11 @@ function levelsByRank(ranks: string, levels: string[]): Values {
   return Object.fromEntries(Array.from({ length: count }, (_, step) => entry(step)));
 }
 
-function askRanks(table: Table, scale: string, levels: string[]): void {
-  const columns = table.columns.filter(({ guess }) => fieldOf(table.project, guess.role)?.scale === scale);
+function askRanks(table: Table, scale: string, levels: string[], asking: string): void {
+  const columns = table.columns.filter(
+    ({ guess, saved, header }) =>
+      fieldOf(table.project, guess.role)?.scale === scale && (!saved?.values || header === asking),
+  );
   const used = new Set(columns.flatMap(({ values }) => values.map(rankOf).filter((rank) => rank <= HIGHEST_RANK)));
   const [low, high] = [Math.min(1, ...used), Math.max(2, ...used)];
   const tops = [...new Set([levels.length, 10, high])].filter((top) => top >= high);
@@ -78,12 +82,15 @@ export function valueTableOf(table: Table, column: Column): Pick<ColumnMapping, 
   const said = meaningsIn({ values });
   const unknown = [...new Set(plainly && column.values)].filter((value) => {
     const given = said(value) ?? (ranks ? said(String(rankOf(value))) : undefined);
-    const meaning = given && levels ? oneOf(choices ?? [], given, `${header}:${value}`) : (given ?? plainly?.(value));
+    const meaning =
+      given && (levels || guess.role === 'archived')
+        ? oneOf(choices ?? [], given, `${header}:${value}`)
+        : (given ?? plainly?.(value));
     if (meaning && meaning !== (said(value) ?? value)) values[value] = meaning;
     return !meaning;
   });
   const hasRanks = !ranks && unknown.some((value) => rankOf(value) <= HIGHEST_RANK);
-  if (levels && field.scale && hasRanks) askRanks(table, field.scale, levels);
+  if (levels && field.scale && hasRanks) askRanks(table, field.scale, levels, header);
   for (const value of levels && hasRanks ? [] : unknown.slice(0, MOST_ASKED)) {
     const answers = (choices ?? []).map((choice) => mapAnswer(table, `${header}:${value}`, choice));
     if (!levels) answers.push(mapAnswer(table, header, 'extra', 'Nothing: keep the column as an extra attribute'));

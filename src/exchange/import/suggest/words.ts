@@ -10,6 +10,7 @@ export const WORDS: Lists<'headingHeaders' | 'outlineHeaders' | 'heads' | 'inUse
   Record<'sure' | 'usual' | 'last' | 'links' | 'endings' | 'linkTables' | 'types' | 'fields', Lists> & {
     scales: Lists<'severity' | 'probability' | 'after' | 'controls' | 'other'>;
     frontMatter: Lists<'names' | 'other'>;
+    totals: Lists<'names' | 'other'>;
   } = parse(packageText('templates/import-words.yaml'), (_key, value) =>
   typeof value === 'string' ? value.split(', ') : value,
 );

@@ -1,12 +1,13 @@
 // Takes apart a cell that names items, and finds them.
-import { addTo } from '../../common/lists.ts';
-import { fold } from '../../common/text.ts';
-import type { Item } from '../../graph/item.ts';
-import type { ColumnMapping } from './mapping.ts';
+import { addTo } from '../common/lists.ts';
+import { fold } from '../common/text.ts';
+import type { Item } from '../graph/item.ts';
+import type { ColumnMapping } from './import/mapping.ts';
 
 /** From the surest separator to the least, since a number may itself hold a comma or a space. */
 const SEPARATORS = [/\n/, /[;|]/, /,/, /\//];
 const RANGE = /(?<!\S)(\S*?\d)( (?:to|through|thru|until|bis|[-–—]) | ?(?:\.{2,}|…|–) ?)(\S*\d)/gi;
+const LONGEST_PIECE = 2000;
 const LABELLED = /^\S+(?::| [-–—]) /;
 const JOINER = /^(and|und|&|\+)$/i;
 /** Brackets, closing punctuation, and the fingerprint that Doorstop puts after a link. */
@@ -19,7 +20,7 @@ export const isBareNumber = (text: string): boolean => /^\d[\d.]*$/.test(text);
 
 /** Which items lie between two numbers is anyone's guess, so a range is reported whole instead of linking its ends. */
 export const holdsRange = (text: string, exists: (number: string) => boolean): boolean =>
-  [...text.matchAll(RANGE)].some(([range, first = '', joint = '', last = '']) => {
+  [...text.slice(0, LONGEST_PIECE).matchAll(RANGE)].some(([range, first = '', joint = '', last = '']) => {
     const beginsTitle = /[-–—]/.test(joint) && /^\d/.test(last) && !text.endsWith(range);
     return exists(first) && !beginsTitle;
   });
@@ -30,7 +31,7 @@ export function piecesOf(cell: string, exists: (number: string) => boolean, leve
   if (text && exists(text)) return [text];
   if (isNothing(text)) return [];
   if (separator) return text.split(separator).flatMap((piece) => piecesOf(piece, exists, level + 1));
-  if (holdsRange(text, exists)) return [text];
+  if (text.length > LONGEST_PIECE || holdsRange(text, exists)) return [text];
 
   const words = text.split(/\s+/).map((word) => (exists(word) ? word : word.replace(AROUND_NUMBER, '')));
   if (!words.some((word) => word && exists(word))) return [text];

@@ -1,8 +1,8 @@
 // What the importer asks, and what a person has said: in options, in `--map` rules and in an earlier mapping.
-import { Refusal } from '../../common/errors.ts';
-import { fold, listed, oneLine, quote } from '../../common/text.ts';
-import type { ReadOptions, Sheet } from '../read/workbook.ts';
-import type { Mapping, SheetMapping } from './mapping.ts';
+import { Refusal } from '../common/errors.ts';
+import { fold, listed, oneLine, quote } from '../common/text.ts';
+import type { Mapping, SheetMapping } from './import/mapping.ts';
+import type { ReadOptions, Sheet } from './read/workbook.ts';
 
 export interface ImportOptions extends ReadOptions {
   type?: string;
