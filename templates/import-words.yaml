@@ -38,10 +38,11 @@ linkTables:
 # Links whose type follows from the two items, and links that count for nothing.
 links:
   link: parent, has parent, parent key, parent link, epic link, traces to, traced to, trace, traceability, upstream,
-    upstream references, upstream relationships, links, covers, coverage
+    upstream references, upstream relationships, links, covers, coverage, child of, is child of
   # These do not say which way they go, which matters between two items of one type.
   either: linked to, linked from, linked items, references, refs
-  incoming:link: children, child, is parent of, traced from, downstream, downstream references, downstream relationships
+  incoming:link: children, child, is parent of, parent of, traced from, downstream, downstream references,
+    downstream relationships
   general: related, relates, related to, related items, see also, linked work items, associations
 
 # Other names for an item type or a field, under the name or the label that a template gives it.

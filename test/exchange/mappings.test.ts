@@ -177,3 +177,11 @@ describe('in the web app', () => {
     expect((await root.get(withdrawn.headers.location)).words).toContain('Apply 30 changes');
   });
 });
+
+test("DOORS Next's link columns are read, each link once", async () => {
+  const { links } = await imported(
+    'id,Name,Link:Parent Of (<),Link:Child Of (>)\n41,Warm,42: Heat {LINK id=42},\n42,Heat,,41: Warm {LINK id=41}',
+    INPUTS,
+  );
+  expect(await links('42')).toEqual(['42 derives-from 41']);
+});

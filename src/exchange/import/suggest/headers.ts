@@ -118,7 +118,7 @@ function byLinkName({ project }: Setting, name: string): Guess[] {
   const [, inward, jiraName] = /^(?:(in)|out)ward issue link \((.*)\)$/i.exec(name) ?? [];
   const role = jiraName
     ? (linkNamed(project, jiraName) ?? generalLink(project))?.replace(/^link:/, inward ? 'incoming:' : 'link:')
-    : (linkNamed(project, name) ?? linkNamed(project, name.replace(/ (id|item|req|requirement)s?\b.*/i, '')));
+    : (linkNamed(project, name) ?? linkNamed(project, name.replace(/^link:| (id|item|req|requirement)s?\b.*/gi, '')));
   return role ? [{ role, rank: RANK.sure, reason }] : [];
 }
 
