@@ -61,7 +61,7 @@ const GESTURES = {
   },
   scroll: ({ page }, { pick }) => page.evaluate((by) => scrollBy(0, by), (pick % 900) - 300),
   async click({ page, mean }, { pick, pause, finish }) {
-    const buttons = (await buttonsInSight(page)).filter(({ text }) => !/Discard|Reopen/.test(text));
+    const buttons = (await buttonsInSight(page)).filter(({ text }) => !/Discard|Reopen|Undo/.test(text));
     const { card, text, place } = buttons[pick % buttons.length] ?? {};
     if (!card) return;
     if (/accept/i.test(text)) mean(card, 'accepted');
@@ -150,6 +150,7 @@ test.each(SEEDS)(
           typed[`p${index} title`] ?? descriptor.title,
         );
     }
+    expect((await reviewer.get(`/p/${key}/history/changes`)).words).not.toContain('undid change');
     expect(page.problems).toEqual([]);
   },
   180_000,
