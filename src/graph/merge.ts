@@ -1,5 +1,5 @@
 // Merges a text that was edited elsewhere into an item, part by part, against what that text started from.
-import { fold } from '../common/text.ts';
+import { capitalised, fold } from '../common/text.ts';
 import type { ItemType } from '../projects/template-schema.ts';
 import type { Edit } from './content.ts';
 import type { Content } from './item.ts';
@@ -29,7 +29,7 @@ export const partsIn = (content: Content): string[] => [
 export function labelOfPart(type: ItemType | undefined, part: string): string {
   const [kind, name] = split(part);
   if (kind === 'field') return type?.fields.find(({ key }) => key === name)?.label ?? (name as string);
-  return name ?? kind.charAt(0).toUpperCase() + kind.slice(1);
+  return name ?? capitalised(kind);
 }
 
 export function editOf(parts: Parts): Edit {

@@ -1,5 +1,5 @@
 import type { Database } from '../db/database.ts';
-import { lockProject } from '../projects/repository.ts';
+import { lockProject, readStamps } from '../projects/repository.ts';
 import { Graph } from './graph.ts';
 import { readDelta } from './repository.ts';
 
@@ -26,6 +26,11 @@ export class GraphStore {
       this.#catchingUp.set(projectId, reading);
       return reading;
     }
+  }
+
+  /** The graph with everything that has been committed by now. */
+  async latest(projectId: string): Promise<Graph> {
+    return this.at(projectId, (await readStamps(this.db, projectId)).counter);
   }
 
   /** Runs `work` in a transaction that holds the project's row lock, so the graph it gets stays current. */

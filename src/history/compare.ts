@@ -6,7 +6,6 @@ import type { Item } from '../graph/item.ts';
 import { compareNumbers } from '../graph/number-order.ts';
 import { MATCHES_NO_TEXT } from '../graph/plan.ts';
 import type { Workspace } from '../graph/workspace.ts';
-import { readStamps } from '../projects/repository.ts';
 import { changeAt } from './points.ts';
 import { type Step, stepsBetween } from './steps.ts';
 import { configurationValues, itemValues, settingValues, type Value } from './values.ts';
@@ -40,7 +39,7 @@ export async function netChanges(
   lastSeq: number,
 ): Promise<NetChange[]> {
   const steps = await stepsBetween(db, principal.projectId, afterSeq, lastSeq);
-  const graph = await graphs.at(principal.projectId, (await readStamps(db, principal.projectId)).counter);
+  const graph = await graphs.latest(principal.projectId);
   const bySubject = (a: NetChange, b: NetChange) => compareNumbers(a.subject, b.subject);
 
   const items = [...steps.items].flatMap(([id, { subject, before, after }]): NetChange | [] => {

@@ -6,7 +6,6 @@ import { type Item, type Link, linkKey } from '../graph/item.ts';
 import { removedLinks } from '../graph/repository.ts';
 import type { Storage } from '../graph/workspace.ts';
 import { inTypeOrder, Project } from '../projects/project.ts';
-import { readStamps } from '../projects/repository.ts';
 import { type Steps, stepsBetween } from './steps.ts';
 
 /** No project's counter reaches it, so a plan over a past graph can never be applied. */
@@ -27,7 +26,7 @@ function projectBefore(present: Project, { configuration, actions }: Steps): Pro
 }
 
 async function rebuild({ db, graphs }: Storage, { projectId, lastSeq }: ChangeRow): Promise<Graph> {
-  const live = await graphs.at(projectId, (await readStamps(db, projectId)).counter);
+  const live = await graphs.latest(projectId);
   // Copied before the record is read, so that whatever changes meanwhile is among what is taken back.
   const items = new Map<string, Item>([...live.items()].map((item) => [item.id, item]));
   const links = [...live.links()].map((link) => ({ ...link }));

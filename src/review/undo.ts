@@ -25,7 +25,7 @@ async function acceptedIn({ db }: Workspace, { projectId, lastSeq, batchId }: Ch
     .map(({ subject }) => subject);
 }
 
-async function reopenAccepted(workspace: Workspace, change: Change, plan: Plan): Promise<Proposal[]> {
+async function reopenAccepted(workspace: Workspace, change: Change, { revised }: Plan): Promise<Proposal[]> {
   const { db, principal } = workspace;
   const batch = await loadBatch(db, change.projectId, change.batchId as string);
   const ids = await acceptedIn(workspace, change);
@@ -35,7 +35,7 @@ async function reopenAccepted(workspace: Workspace, change: Change, plan: Plan):
   for (const { basis } of batch.proposals.filter((each) => each.status !== 'accepted' || accepted.includes(each))) {
     for (const id of withdrawn) delete basis[id];
     // The batch's own edit, and its reversal, make none of it outdated.
-    for (const { before, after } of plan.revised) {
+    for (const { before, after } of revised) {
       const seen = basis[after.id];
       if (before && seen !== undefined && seen >= before.revision - 1) basis[after.id] = after.revision;
     }

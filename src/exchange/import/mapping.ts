@@ -58,11 +58,6 @@ export const ROW_KINDS = ['item', 'heading', 'continues', 'archived', 'ignore'] 
 /** A sheet's rows that are no plain items, by their index. They belong to one file, so no mapping holds them. */
 export type RowKinds = Map<number, (typeof ROW_KINDS)[number]>;
 
-export const letterOf = (index: number): string =>
-  (index >= 26 ? letterOf(Math.floor(index / 26) - 1) : '') + String.fromCharCode(65 + (index % 26));
-export const indexOf = (letter: string): number =>
-  [...letter].reduce((sum, each) => sum * 26 + each.charCodeAt(0) - 64, 0) - 1;
-
 export const columnFor = (mapping: SheetMapping, role: string): ColumnMapping | undefined =>
   mapping.columns.find((each) => each.role === role);
 
@@ -91,6 +86,12 @@ export function roleNamed(project: Project, given: string, subject: string): str
 }
 
 export const fieldKeyOf = (role: string): string | undefined => /^field:(.+)/.exec(role)?.[1];
+
+export const fieldOf = ({ structure }: Project, role: string) =>
+  structure.itemTypes.flatMap(({ fields }) => fields).find(({ key }) => key === fieldKeyOf(role));
+
+/** Whether a role says what an item is. */
+export const isStatement = (role: string): boolean => role === 'title' || role === 'description';
 
 export function linkOf(role: string): { slug?: string; inward: boolean } | undefined {
   const [, way, slug] = /^(link|incoming)(?::(.+))?$/.exec(role) ?? [];

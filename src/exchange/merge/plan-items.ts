@@ -37,6 +37,9 @@ const statementOf = ({ parts }: Entry, content?: Content): string =>
     .map((part) => (parts.has(part) && (content ? partOf(content, part) : parts.get(part))) || '')
     .join('\n');
 
+const differs = ({ parts }: Entry, item: Item): boolean =>
+  [...parts].some(([part, value]) => value !== partOf(item, part));
+
 export class ItemPlanner {
   readonly tally = { created: 0, updated: 0, unchanged: 0 };
   readonly problems: string[] = [];
@@ -67,8 +70,6 @@ export class ItemPlanner {
     const known = [...this.#matches].flatMap(([entry, { item }]) =>
       item && !(item instanceof Refusal) ? { entry, item, start: startOf(entry, item) } : [],
     );
-    const differs = (entry: Entry, item: Item) =>
-      [...entry.parts].some(([part, value]) => value !== partOf(item, part));
     const wanted = known.filter(({ entry, item, start }) => start.revision < item.revision || differs(entry, item));
     const histories = await revisionsOf(
       db,
@@ -201,7 +202,7 @@ export class ItemPlanner {
   #findBeside(entry: Entry, item: Item): void {
     entry.item = item;
     this.tally.unchanged++;
-    if ([...entry.parts].some(([part, value]) => value !== partOf(item, part)))
+    if (differs(entry, item))
       this.warn(
         `${entry.place} differs from ${item.number} and was not applied. To change that item, give the row its number.`,
       );

@@ -24,8 +24,9 @@ const chainOf = ({ workspace }: PersonVisit) => workspace?.principal.projectId ?
 async function filterOf({ query, workspace, services }: PersonVisit): Promise<AuditFilter> {
   function span(name: string) {
     const text = query.get(name);
-    if (text && !spanOf(text)) throw new Refusal('invalid_input', `${quote(text)} is not a date such as 2027-03-01.`);
-    return spanOf(text);
+    const named = spanOf(text);
+    if (text && !named) throw new Refusal('invalid_input', `${quote(text)} is not a date such as 2027-03-01.`);
+    return named;
   }
   const subject = storable(query.get('subject'));
   const item = subject ? workspace?.graph.find(subject) : undefined;

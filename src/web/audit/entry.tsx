@@ -1,6 +1,6 @@
 import { reviewPath } from '../../proposals/batch.ts';
 import type { ReadEntry } from '../../records/reading.ts';
-import { Tag } from '../ui/parts.tsx';
+import { Tag, Why } from '../ui/parts.tsx';
 import { ChangedValues } from '../ui/values.tsx';
 import { useVisit } from '../visit.ts';
 
@@ -20,11 +20,7 @@ export function Entry({ entry: { sentence, email, reason, batchId, event, values
           </a>
         )}
       </p>
-      {reason && (
-        <p class="rationale">
-          <span>Why</span> <bdi>{reason}</bdi>
-        </p>
-      )}
+      {reason && <Why>{reason}</Why>}
       {isEdit && values.length <= MOST_UNFOLDED ? (
         <ChangedValues values={values} />
       ) : (

@@ -4,7 +4,7 @@ import type { Flag, Proposal } from '../../proposals/batch.ts';
 import type { Draft } from '../../proposals/drafts.ts';
 import { Differences, Marked } from '../ui/diff.tsx';
 import { ItemContent, RiskVerdicts } from '../ui/item.tsx';
-import { Callout, Tag } from '../ui/parts.tsx';
+import { Callout, Tag, Why } from '../ui/parts.tsx';
 import { useWorkspace } from '../visit.ts';
 
 const FLAG_NAMES: Record<Flag['code'], string> = {
@@ -46,11 +46,7 @@ export function DraftHeading({ draft }: { draft: Draft }) {
 /** A proposal's rationale and flags. */
 export const Remarks = ({ proposal: { descriptor, flags } }: { proposal: Proposal }) => (
   <>
-    {descriptor.rationale && (
-      <p class="rationale">
-        <span>Why</span> <bdi>{descriptor.rationale}</bdi>
-      </p>
-    )}
+    {descriptor.rationale && <Why>{descriptor.rationale}</Why>}
     <Flags flags={flags} />
   </>
 );

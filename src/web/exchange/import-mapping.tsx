@@ -2,7 +2,7 @@
 import { pageOf } from '../../common/paging.ts';
 import { capitalised, clip, listed } from '../../common/text.ts';
 import { optionText, type Question } from '../../exchange/answers.ts';
-import { type ColumnMapping, fieldKeyOf, linkOf, rolesIn, type SheetMapping } from '../../exchange/import/mapping.ts';
+import { type ColumnMapping, fieldOf, linkOf, rolesIn, type SheetMapping } from '../../exchange/import/mapping.ts';
 import type { Preview } from '../../exchange/run-import.ts';
 import type { Project } from '../../projects/project.ts';
 import { WordDiff } from '../ui/diff.tsx';
@@ -33,7 +33,7 @@ const ROLE_NAMES: Record<string, string> = {
 function roleName(project: Project, role: string): string {
   const { slug, inward } = linkOf(role) ?? {};
   if (slug) return `Links: ${inward ? project.linkType(slug).inverse : linkWords(slug)}`;
-  const field = project.structure.itemTypes.flatMap(({ fields }) => fields).find(({ key }) => key === fieldKeyOf(role));
+  const field = fieldOf(project, role);
   return field ? `Field: ${field.label}` : (ROLE_NAMES[role] ?? capitalised(role));
 }
 

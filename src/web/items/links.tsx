@@ -12,7 +12,7 @@ import { Differences } from '../ui/diff.tsx';
 import { Input } from '../ui/fields.tsx';
 import { FoldedForm, Form, LinkButton, Submit } from '../ui/forms.tsx';
 import { ItemLink, linkWords } from '../ui/item.tsx';
-import { Callout, PagedTable, Section, Tag } from '../ui/parts.tsx';
+import { Callout, PagedTable, Section, Tag, Why } from '../ui/parts.tsx';
 import type { ProjectVisit } from '../visit.ts';
 import { Neighbourhood } from './neighbourhood.tsx';
 
@@ -82,11 +82,7 @@ export async function linksSection({ workspace, query }: ProjectVisit, item: Ite
             (link) => (
               <>
                 <ItemLink item={otherEnd(graph, link, item.id)} />
-                {link.rationale && (
-                  <p class="rationale">
-                    <span>Why</span> <bdi>{link.rationale}</bdi>
-                  </p>
-                )}
+                {link.rationale && <Why>{link.rationale}</Why>}
                 {isSuspect(graph, link) && (
                   <>
                     {' '}

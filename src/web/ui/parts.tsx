@@ -70,6 +70,12 @@ export const Copyable = ({ label, text, rows = 1 }: { label: string; text: strin
   </div>
 );
 
+export const Why = ({ children }: { children: string }) => (
+  <p class="rationale">
+    <span>Why</span> <bdi>{children}</bdi>
+  </p>
+);
+
 export const Tabs = ({
   label,
   tabs,

@@ -1,6 +1,7 @@
 // Rows that continue the item above them: a test's further steps, or a failure mode's further causes.
+
 import { fold } from '../../../common/text.ts';
-import { type ColumnMapping, linkOf, type SheetMapping } from '../mapping.ts';
+import { type ColumnMapping, isStatement, linkOf, type SheetMapping } from '../mapping.ts';
 import type { Row } from './rows.ts';
 
 /** A row as it stands in the sheet. */
@@ -37,7 +38,7 @@ export function gather(
 ): { rows: Row[]; continuing: Line[] } {
   const where = (test: (column: ColumnMapping) => boolean) => columns.flatMap((column, at) => (test(column) ? at : []));
   const [idAt = -1] = where(({ role }) => role === 'number');
-  const statements = where(({ role, header }) => role === 'title' || role === 'description' || header === titleFrom);
+  const statements = where(({ role, header }) => isStatement(role) || header === titleFrom);
   const fields = where(({ role }) => role.startsWith('field:'));
   const idOf = (row: Row) => fold(row.under ?? row.cells[idAt] ?? '');
   const isSeparate = continuedRows === 'separate';

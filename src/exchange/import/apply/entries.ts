@@ -1,10 +1,19 @@
 // Turns a sheet's rows into what they say of each item.
+
 import { addTo } from '../../../common/lists.ts';
 import { clip, oneLine, plural, quote } from '../../../common/text.ts';
 import type { Graph } from '../../../graph/graph.ts';
 import type { Item, Origin } from '../../../graph/item.ts';
 import { extraName } from '../../own-headers.ts';
-import { type ColumnMapping, columnFor, fieldKeyOf, linkOf, meaningsIn, type SheetMapping } from '../mapping.ts';
+import {
+  type ColumnMapping,
+  columnFor,
+  fieldKeyOf,
+  isStatement,
+  linkOf,
+  meaningsIn,
+  type SheetMapping,
+} from '../mapping.ts';
 import type { Row } from './rows.ts';
 
 export interface Entry {
@@ -64,7 +73,7 @@ export function entriesOf(graph: Graph, mapping: SheetMapping, rows: Row[], warn
       const [cell = '', extra] = [cells[at], `extra:${extraName(header)}`];
       const field = type.fields.find(({ key }) => key === fieldKeyOf(role));
       const fitting = field && !waiting ? project.fieldValue(field, read(at)) : undefined;
-      const part = /^(title|description)$/.test(role) || fitting !== undefined ? role : extra;
+      const part = isStatement(role) || fitting !== undefined ? role : extra;
       if (header === mapping.key) entry.key = { part, value: read(at) };
       if (header === mapping.titleFrom && cell) entry.titleFrom = part;
       if (role === 'archived') parts.set(role, read(at) === 'yes' ? 'yes' : '');

@@ -1,10 +1,12 @@
 // Reads a sheet's rows as its mapping says, so that each row that is left is one item or one link.
+
 import { Refusal } from '../../../common/errors.ts';
 import { listed, oneLine, quote } from '../../../common/text.ts';
 import { storable } from '../../../common/validation.ts';
+import { columnOf } from '../../column-letters.ts';
 import { plainText } from '../../read/html.ts';
 import type { Sheet } from '../../read/workbook.ts';
-import { indexOf, type RowKinds, type SheetMapping } from '../mapping.ts';
+import type { RowKinds, SheetMapping } from '../mapping.ts';
 import { gather, type Line } from './continued-rows.ts';
 
 export interface Row {
@@ -23,7 +25,7 @@ export const inSheet = ({ name, objects }: Sheet): string =>
 
 export function rowsOf(sheet: Sheet, mapping: SheetMapping, kinds: RowKinds, warn: (message: string) => void): Row[] {
   const { columns, headerRow, continuedRows } = mapping;
-  const spans = columns.map(({ letter, through = letter }) => [indexOf(letter), indexOf(through) + 1] as const);
+  const spans = columns.map(({ letter, through = letter }) => [columnOf(letter), columnOf(through) + 1] as const);
   const placesOf = (...roles: string[]) => roles.map((role) => columns.findIndex((column) => column.role === role));
   const [[idAt = -1], statements] = [placesOf('number'), placesOf('title', 'description')];
   const rowName = sheet.name ? `Sheet ${quote(sheet.name)}, row` : 'Row';

@@ -1,6 +1,7 @@
 // What a column's values say: a "Type" may hold "Functional", a "Revision" "B", and an "SRS ID" other items' numbers.
+import { fieldOf, isStatement } from '../mapping.ts';
 import { type Guess, guessesFor, nounAndRole, RANK, typesNamed } from './headers.ts';
-import { type Column, fieldOf, holdsRisks, type Table } from './table.ts';
+import { type Column, holdsRisks, type Table } from './table.ts';
 import { holdsIds, isId, isIn, isProse, most, obliges, WORDS } from './words.ts';
 
 function holdsOwnIds(table: Table, column: Column, rank: number): boolean {
@@ -43,7 +44,7 @@ function isBorneOut(table: Table, column: Column, { role, rank, toward }: Guess)
   // A "Consequence" may be a harm in words, a "Test step" only a count, and a "Risk" only "High".
   if (fieldOf(table.project, role)?.scale) return !most(values, (value) => isProse(value) && !/\d/.test(value));
   if (role.startsWith('field:')) return !most(values, isCount);
-  if (!/^(title|description)$/.test(role) || rank <= RANK.own) return true;
+  if (!isStatement(role) || rank <= RANK.own) return true;
   if (role === 'title' && values.some(({ length }) => length > 200)) return false;
   return holdsRisks(table) && !nounAndRole(column.header)[1] ? most(values, isProse) : !most(values, holdsIds);
 }

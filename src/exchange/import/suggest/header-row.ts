@@ -1,14 +1,16 @@
 // Finds the row that heads a sheet's table, and the columns under it.
+
 import { Refusal } from '../../../common/errors.ts';
 import { addTo } from '../../../common/lists.ts';
 import { listed, oneLine, quote } from '../../../common/text.ts';
 import { storable } from '../../../common/validation.ts';
 import { nameKey, namesIn } from '../../answers.ts';
+import { lettersOf } from '../../column-letters.ts';
 import { isNothing } from '../../link-cells.ts';
 import { CONTINUED } from '../../own-headers.ts';
-import { letterOf } from '../mapping.ts';
+import { fieldOf } from '../mapping.ts';
 import { guessesFor, linkTableRoles, RANK } from './headers.ts';
-import { type Column, fieldOf, type Table } from './table.ts';
+import type { Column, Table } from './table.ts';
 import { isId, isIn, isSentence, WORDS, wordsIn } from './words.ts';
 
 const ROWS_SEARCHED = 60;
@@ -101,7 +103,7 @@ export function columnsUnder({ sheet, saved }: Table, { row, headers }: HeaderRo
   const [columns, keys] = [new Map<string, Column>(), new Set(headers.map(nameKey))];
   let previous: Column | undefined;
   for (const [at, values] of [...filled].sort(([a], [b]) => a - b)) {
-    const [written = '', letter] = [headers[at], letterOf(at)];
+    const [written = '', letter] = [headers[at], lettersOf(at)];
     if (previous && written === previous.written + CONTINUED) previous.through = letter;
     else if (written || values.length > 0) {
       const header = columns.has(written) ? `${written} [${letter}]` : written || `Column ${letter}`;

@@ -1,13 +1,12 @@
 // Gives each column one role: its surest guess that no surer column has taken. A tie that matters is a question.
-import { linkOf, roleNamed } from '../mapping.ts';
+import { fieldOf, isStatement, linkOf, roleNamed } from '../mapping.ts';
 import { likelyRoles } from './evidence.ts';
 import { type Guess, guessesFor, linkTableRoles, RANK } from './headers.ts';
 import { withResiduals } from './residual.ts';
 import { askWhich, type Bid, findStatement } from './statement.ts';
-import { type Column, fieldOf, type Table } from './table.ts';
+import type { Column, Table } from './table.ts';
 import { most, obliges } from './words.ts';
 
-const STATEMENT = /^(title|description)$/;
 const FOR_MANY_COLUMNS = /^(extra|ignore|link|incoming)\b/;
 
 /** The role that a person gave a column. To name an item type is to ask for links to such items. */
@@ -38,7 +37,7 @@ function isInDoubt(table: Table, holder: Column, [rival, { role, rank }]: Bid): 
 /** A person may join any columns. Those that no row fills both of, as in Azure DevOps' tree, are one text anyway. */
 function mayJoin({ project, sheet }: Table, holder: Column, [column, { role, rank }]: Bid): boolean {
   const field = fieldOf(project, role);
-  if (role !== 'title' && role !== 'description' && (!field || project.choicesOf(field))) return false;
+  if (!isStatement(role) && (!field || project.choicesOf(field))) return false;
   if (holder.guess.rank <= RANK.said) return rank === holder.guess.rank;
   const both = sheet.rows.filter((cells) => cells[holder.at]?.trim() && cells[column.at]?.trim());
   // The header row fills both.
@@ -61,7 +60,7 @@ export function castRoles(table: Table): { holds: 'items' | 'links'; titleFrom?:
     return (known ? [known] : (likely.get(column) ?? [])).map((guess): Bid => [column, guess]);
   });
   // "Part name" is the title only where nothing surer states what a row is.
-  const loose = bids.filter(([, { role, rank }]) => STATEMENT.test(role) && rank === RANK.loose);
+  const loose = bids.filter(([, { role, rank }]) => isStatement(role) && rank === RANK.loose);
   const holders = new Map<string, Column>();
   for (const bid of bids.sort(([, a], [, b]) => a.rank - b.rank)) {
     const [column, guess] = bid;

@@ -1,8 +1,9 @@
 // Tells the rows that are no plain items: headings, totals, repeated headers and rows that are marked deleted.
+
 import { addTo } from '../../../common/lists.ts';
 import { listed } from '../../../common/text.ts';
 import { namesIn, oneOf } from '../../answers.ts';
-import { ROW_KINDS, type RowKinds } from '../mapping.ts';
+import { isStatement, ROW_KINDS, type RowKinds } from '../mapping.ts';
 import type { Column, Table } from './table.ts';
 import { isId, isIn, isProse, isSentence, most, obliges, WORDS, wordsIn } from './words.ts';
 
@@ -25,9 +26,7 @@ function signsIn(
   const { sheet, columns, graph, options } = table;
   const headed = (list: string[]) => columns.filter(({ header }) => isIn(list, header));
   const ids = columns.filter(({ guess }) => guess.role === 'number');
-  const statements = columns.filter(
-    ({ guess, header }) => /^(title|description)$/.test(guess.role) || header === titleFrom,
-  );
+  const statements = columns.filter(({ guess, header }) => isStatement(guess.role) || header === titleFrom);
   const types = columns.filter(
     ({ header }) => /^type$/i.test(header) || isIn(WORDS.sure.type, header) || isIn(WORDS.usual.type, header),
   );

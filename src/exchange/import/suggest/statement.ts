@@ -1,7 +1,9 @@
 // Finds what states a row, where no header surely does.
+
 import { clip, quote } from '../../../common/text.ts';
+import { fieldOf } from '../mapping.ts';
 import { type Guess, RANK, typesNamed } from './headers.ts';
-import { type Column, fieldOf, mapAnswer, type Table } from './table.ts';
+import { type Column, mapAnswer, type Table } from './table.ts';
 import { isProse, most } from './words.ts';
 
 export type Bid = [Column, Guess];

@@ -1,10 +1,9 @@
 // What the steps of a suggestion share.
 import type { Graph } from '../../../graph/graph.ts';
-import type { Project } from '../../../projects/project.ts';
 import type { ImportOptions, Question, Rules } from '../../answers.ts';
 import type { Sheet } from '../../read/workbook.ts';
 import type { Row } from '../apply/rows.ts';
-import { type ColumnMapping, fieldKeyOf, type RowKinds, type SheetMapping } from '../mapping.ts';
+import type { ColumnMapping, RowKinds, SheetMapping } from '../mapping.ts';
 import type { Guess, Setting } from './headers.ts';
 
 /** A sheet that is being looked at, and the way to report on it. */
@@ -54,6 +53,3 @@ export const mapAnswer = ({ scope }: Table, subject: string, answer: string, lab
   value: `${scope}${subject}=${answer}`,
   label,
 });
-
-export const fieldOf = ({ structure }: Project, role: string) =>
-  structure.itemTypes.flatMap(({ fields }) => fields).find(({ key }) => key === fieldKeyOf(role));

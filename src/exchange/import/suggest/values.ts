@@ -1,10 +1,11 @@
 // The tables that say what a column's values stand for. Bare numbers become levels only when a person says how.
+
 import { Refusal } from '../../../common/errors.ts';
 import { listed, quote } from '../../../common/text.ts';
 import { oneOf } from '../../answers.ts';
-import { type ColumnMapping, meaningsIn } from '../mapping.ts';
+import { type ColumnMapping, fieldOf, meaningsIn } from '../mapping.ts';
 import { linkNamed, typesNamed } from './headers.ts';
-import { type Column, fieldOf, mapAnswer, type Table } from './table.ts';
+import { type Column, mapAnswer, type Table } from './table.ts';
 import { isIn, WORDS } from './words.ts';
 
 type Values = Record<string, string>;
